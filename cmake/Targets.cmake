@@ -1,0 +1,39 @@
+# The Halide target of each back end.
+
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  message(FATAL_ERROR "libsylvite builds for Linux only")
+endif()
+
+# SYLVITE_CPU_LEVELS lists instruction sets, best first, as runtime/backends/cpu.cpp names them.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(SYLVITE_HOST_TARGET x86-64-linux)
+  set(SYLVITE_CPU_LEVELS x86-64-v3 x86-64)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  set(SYLVITE_HOST_TARGET arm-64-linux)
+  set(SYLVITE_CPU_LEVELS arm64)
+else()
+  message(FATAL_ERROR "sylvite has no Halide target for ${CMAKE_SYSTEM_PROCESSOR}")
+endif()
+
+foreach(backend IN LISTS SYLVITE_BACKENDS)
+  if(NOT backend MATCHES "^(cpu|cuda|opencl)$")
+    message(FATAL_ERROR "SYLVITE_BACKENDS takes cpu, cuda and opencl, not '${backend}'")
+  endif()
+endforeach()
+
+# Sets `out` to the generator arguments that make a kernel for libsylvite.
+function(sylvite_target_arguments out backend level)
+  set(target ${SYLVITE_HOST_TARGET}-no_runtime-user_context-no_bounds_query)
+  if(backend STREQUAL "cuda")
+    # The driver compiles sm_75 PTX for every later GPU.
+    set(${out} target=${target}-cuda-cuda_capability_75 PARENT_SCOPE)
+  elseif(backend STREQUAL "opencl")
+    set(${out} target=${target}-opencl-cl_doubles buffer_origins=true PARENT_SCOPE)
+  elseif(level STREQUAL "x86-64-v3")
+    set(${out} target=${target}-sse41-avx-avx2-fma-f16c PARENT_SCOPE)
+  else()
+    set(${out} target=${target} PARENT_SCOPE)
+  endif()
+endfunction()
+
+set(SYLVITE_METAL_TARGET arm-64-osx-metal)

@@ -1,0 +1,99 @@
+// Operations that some targets have an instruction for, each beside its portable form.
+#pragma once
+
+#include <Halide.h>
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace sylvite {
+
+class Intrinsics {
+ public:
+  using Expr = Halide::Expr;
+
+  explicit Intrinsics(const Halide::Target& target)
+      : cuda_(target.has_feature(Halide::Target::CUDA)),
+        opencl_(target.has_feature(Halide::Target::OpenCL)) {}
+
+  // Byte `index` of a uint32, as an int32.
+  [[nodiscard]] static Expr byte_of(const Expr& word, const Expr& index) {
+    return Halide::cast<int>((word >> Halide::cast<uint32_t>(8 * index)) & 255);
+  }
+
+  // Four values in 0..255 as one uint32, the first in the low byte.
+  [[nodiscard]] Expr pack_bytes(const std::array<Expr, 4>& bytes) const {
+    std::vector<Expr> v;
+    for (const Expr& byte : bytes) v.push_back(Halide::cast<uint32_t>(byte));
+    if (!cuda_) return v[0] | (v[1] << 8) | (v[2] << 16) | (v[3] << 24);
+    return permute(permute(v[0], v[1], 0x0040), permute(v[2], v[3], 0x0040), 0x5410);
+  }
+
+  // The uint32 that starts `offset` bytes (0..3) into `low` and runs on into `high`.
+  [[nodiscard]] Expr unaligned_word(const Expr& low, const Expr& high, const Expr& offset) const {
+    const Expr bits = Halide::cast<uint32_t>(8 * offset);
+    if (cuda_) return call(Halide::UInt(32), "llvm.fshr.i32", {high, low, bits});
+    return (low >> bits) | ((high << 1) << (31 - bits));  // Two shifts: one by 32 is undefined.
+  }
+
+  // `start` plus the low three bytes of a uint32 times their weights, which must fit all in
+  // int16 or all in uint16.
+  [[nodiscard]] Expr dot_bytes(const Expr& word, const std::array<int, 3>& weights,
+                               int start) const {
+    if (!cuda_) {
+      return byte_of(word, 0) * weights[0] + byte_of(word, 1) * weights[1] +
+             byte_of(word, 2) * weights[2] + start;
+    }
+    const bool is_signed = weights[0] < 0 || weights[1] < 0 || weights[2] < 0;
+    const auto dp2a = [&](int first, int second, bool high_half, const Expr& sum) {
+      const uint32_t pair = static_cast<uint16_t>(first) | (static_cast<uint32_t>(second) << 16);
+      return call(Halide::Int(32), is_signed ? "llvm.nvvm.idp2a.s.u" : "llvm.nvvm.idp2a.u.u",
+                  {Expr(pair), word, Halide::Internal::make_bool(high_half), sum});
+    };
+    return dp2a(weights[2], 0, true, dp2a(weights[0], weights[1], false, start));
+  }
+
+  // float16 is stored as uint16, because OpenCL devices need not have the type.
+  [[nodiscard]] Expr half_to_float(const Expr& bits) const {
+    using namespace Halide;
+    if (!opencl_) return cast<float>(reinterpret(Float(16), bits));
+    const Expr wide = cast<uint32_t>(bits);
+    const Expr magnitude = wide & 0x7fff;
+    const Expr subnormal = reinterpret<uint32_t>(cast<float>(magnitude) * 0x1p-24F);
+    const Expr exponent_bias = cast<uint32_t>(select(magnitude >= 0x7c00, 224 << 23, 112 << 23));
+    const Expr value = select(magnitude < 0x400, subnormal, (magnitude << 13) + exponent_bias);
+    return reinterpret<float>(value | ((wide & 0x8000) << 16));
+  }
+
+  // Rounds to nearest, ties to even.
+  [[nodiscard]] Expr float_to_half(const Expr& value) const {
+    using namespace Halide;
+    if (!opencl_) return reinterpret<uint16_t>(cast(Float(16), value));
+    const Expr wide = reinterpret<uint32_t>(value);
+    const Expr magnitude = wide & 0x7fffffff;
+    // Beside 0.5, the last bit of a float is worth the smallest float16.
+    const Expr subnormal = reinterpret<uint32_t>(reinterpret<float>(magnitude) + 0.5F) & 0x7ff;
+    const Expr normal = (magnitude - (112 << 23) + 0xfff + ((magnitude >> 13) & 1)) >> 13;
+    const Expr half = select(magnitude > 0x7f800000, Expr(0x7e00U), magnitude < (113 << 23),
+                             subnormal, min(normal, 0x7c00));
+    return cast<uint16_t>(half | ((wide >> 16) & 0x8000));
+  }
+
+ private:
+  static Expr call(const Halide::Type& type, const std::string& name,
+                   const std::vector<Expr>& arguments) {
+    return Halide::Internal::Call::make(type, name, arguments, Halide::Internal::Call::PureExtern);
+  }
+
+  // CUDA's byte permute: each hex digit of `selector` picks one of the eight bytes of a and b.
+  static Expr permute(const Expr& a, const Expr& b, uint32_t selector) {
+    return call(Halide::UInt(32), "llvm.nvvm.prmt", {a, b, Expr(selector)});
+  }
+
+  bool cuda_;
+  bool opencl_;
+};
+
+}  // namespace sylvite

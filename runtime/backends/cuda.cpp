@@ -1,0 +1,246 @@
+#include <array>
+#include <map>
+#include <mutex>
+#include <tuple>
+
+#include "runtime/backends/backends.h"
+#include "runtime/backends/cuda_driver.h"
+
+namespace sylvite::detail {
+namespace {
+
+using cuda::check;
+using cuda::driver;
+using cuda::Handle;
+
+// The PTX is generated for sm_75, and the driver compiles it for any later GPU.
+constexpr int oldest_capability = 75;
+
+int attribute(int device, int which) {
+  int value = 0;
+  check(driver().device_attribute(&value, which, device), "describe a device");
+  return value;
+}
+
+int capability(int device) {
+  return (10 * attribute(device, cuda::compute_capability_major)) +
+         attribute(device, cuda::compute_capability_minor);
+}
+
+std::string device_name(int device) {
+  std::array<char, 256> name{};
+  check(driver().device_name(name.data(), name.size() - 1, device), "name a device");
+  return name.data();
+}
+
+cuda::Pointer pointer(Address address) {
+  return reinterpret_cast<cuda::Pointer>(address.data) + address.offset;
+}
+
+// Makes a context current, and gives the thread its own back afterwards.
+class CurrentContext {
+ public:
+  explicit CurrentContext(Handle context) {
+    check(driver().push_context(context), "enter its context");
+  }
+  CurrentContext(const CurrentContext&) = delete;
+  CurrentContext& operator=(const CurrentContext&) = delete;
+  ~CurrentContext() {
+    Handle popped = nullptr;
+    driver_->pop_context(&popped);
+  }
+
+ private:
+  const cuda::Driver* driver_ = &driver();
+};
+
+class CudaDevice : public DeviceHandle {
+ public:
+  CudaDevice(int index, int device)
+      : DeviceHandle(SYLVITE_CUDA, concat("cuda:", index), device_name(device),
+                     concat("sm_", capability(device))),
+        device_(device) {
+    std::size_t memory = 0;
+    check(driver().device_memory(&memory, device), "describe a device");
+    info_.is_gpu = 1;
+    info_.memory_bytes = memory;
+    info_.max_block_threads = attribute(device, cuda::max_threads_per_block);
+    info_.max_shared_bytes = attribute(device, cuda::max_shared_memory_opt_in);
+  }
+
+  std::unique_ptr<Queue> open_queue() override;
+
+  // The one that CUDA's runtime API and PyTorch use.
+  Handle primary_context() {
+    const std::scoped_lock lock(mutex_);
+    if (!context_) check(driver().retain_primary_context(&context_, device_), "open the device");
+    return context_;
+  }
+
+  // Compiled on first use, for all of the device's queues. The context must be current.
+  Handle function(const GpuLaunch& launch) {
+    const std::scoped_lock lock(mutex_);
+    Handle& cached = functions_[{launch.source, launch.registers, launch.entry}];
+    if (!cached) {
+      Handle function = nullptr;
+      check(driver().module_function(&function, module(launch), launch.entry), "find a kernel");
+      // Without this a block gets 48 KB at most.
+      check(driver().function_set_attribute(function, cuda::function_max_dynamic_shared,
+                                            info_.max_shared_bytes),
+            "raise a kernel's shared memory");
+      cached = function;
+    }
+    return cached;
+  }
+
+ private:
+  Handle module(const GpuLaunch& launch) {
+    Handle& cached = modules_[{launch.source, launch.registers}];
+    if (!cached) {
+      int option = cuda::jit_max_registers;
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes options as pointers.
+      void* value = reinterpret_cast<void*>(static_cast<std::uintptr_t>(launch.registers));
+      const unsigned options = launch.registers > 0 ? 1 : 0;
+      check(driver().module_load(&cached, launch.source, options, &option, &value),
+            "compile a kernel");
+    }
+    return cached;
+  }
+
+  int device_;
+  std::mutex mutex_;
+  Handle context_ = nullptr;
+  std::map<std::tuple<const void*, int>, Handle> modules_;
+  std::map<std::tuple<const void*, int, const void*>, Handle> functions_;
+};
+
+class CudaQueue : public Queue {
+ public:
+  CudaQueue(CudaDevice& device, Handle stream)
+      : device_(&device), context_(device.primary_context()), stream_(stream) {}
+
+  explicit CudaQueue(CudaDevice& device) : CudaQueue(device, nullptr) {
+    const CurrentContext current(context_);
+    // A blocking stream keeps its order with the default one, where most callers' kernels run.
+    check(driver().stream_create(&stream_, 0), "create a stream");
+    owns_stream_ = true;
+  }
+
+  ~CudaQueue() override {
+    if (owns_stream_) driver_->stream_destroy(stream_);
+  }
+
+  [[nodiscard]] void* native() const override { return stream_; }
+
+  void* allocate(std::size_t bytes) override {
+    const CurrentContext current(context_);
+    cuda::Pointer data = 0;
+    check(driver().allocate(&data, bytes), concat("allocate ", bytes, " bytes").c_str());
+    return reinterpret_cast<void*>(data);  // NOLINT(performance-no-int-to-ptr)
+  }
+
+  // cuMemFree waits for the work that uses the memory.
+  void release(void* data) noexcept override {
+    if (driver_->push_context(context_) != 0) return;
+    driver_->free(pointer({data, 0}));
+    Handle popped = nullptr;
+    driver_->pop_context(&popped);
+  }
+
+  // A kernel that touches a bad address ruins the context for the whole process.
+  void check_access(const Tensor& tensor, const char* name) override {
+    const CurrentContext current(context_);
+    require(is_reachable(pointer({tensor.data, byte_range(tensor).begin})), name,
+            " is marked as CUDA memory, but ", device_->info().id, " cannot reach it");
+  }
+
+  void upload(const void* source, Address destination, std::size_t bytes) override {
+    const CurrentContext current(context_);
+    check(driver().upload(pointer(destination), source, bytes, stream_), "copy to the device");
+    // The driver has taken a copy of pageable memory by now, but reads pinned memory later.
+    if (is_reachable(reinterpret_cast<cuda::Pointer>(source))) synchronize();
+  }
+
+  void download(Address source, void* destination, std::size_t bytes) override {
+    const CurrentContext current(context_);
+    check(driver().download(destination, pointer(source), bytes, stream_), "copy to the host");
+    synchronize();
+  }
+
+  void copy(Address source, Address destination, std::size_t bytes) override {
+    const CurrentContext current(context_);
+    check(driver().copy(pointer(destination), pointer(source), bytes, stream_), "copy");
+  }
+
+  void launch(const GpuLaunch& launch) override {
+    const CurrentContext current(context_);
+    Handle function = device_->function(launch);
+    if (launch.compile_only) return;
+
+    const std::size_t count = launch.parameters.size();
+    pointers_.resize(count);
+    values_.resize(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      const GpuLaunch::Parameter& parameter = launch.parameters[i];
+      pointers_[i] = pointer(parameter.buffer);
+      values_[i] = parameter.scalar ? parameter.scalar : &pointers_[i];
+    }
+    const auto& [blocks, threads] = std::tie(launch.blocks, launch.threads);
+    check(driver().launch(function, blocks[0], blocks[1], blocks[2], threads[0], threads[1],
+                          threads[2], launch.shared_bytes, stream_, values_.data(), nullptr),
+          "launch a kernel");
+  }
+
+  void synchronize() override {
+    const CurrentContext current(context_);
+    check(driver().stream_synchronize(stream_), "finish its work");
+  }
+
+ private:
+  static bool is_reachable(cuda::Pointer address) {
+    cuda::Pointer mapped = 0;
+    return driver().pointer_attribute(&mapped, cuda::pointer_device_address, address) == 0;
+  }
+
+  const cuda::Driver* driver_ = &driver();
+  CudaDevice* device_;
+  Handle context_;
+  Handle stream_;
+  bool owns_stream_ = false;
+  std::vector<cuda::Pointer> pointers_;
+  std::vector<const void*> values_;
+};
+
+std::unique_ptr<Queue> CudaDevice::open_queue() { return std::make_unique<CudaQueue>(*this); }
+
+DeviceList find_devices() {
+  DeviceList list{{}, "there is no NVIDIA GPU of compute capability 7.5 or later"};
+  try {
+    check(driver().init(0), "start");
+    int count = 0;
+    check(driver().device_count(&count), "count devices");
+    for (int index = 0; index < count; ++index) {
+      int device = 0;
+      check(driver().device_get(&device, index), "find a device");
+      if (capability(device) >= oldest_capability) {
+        list.devices.push_back(new CudaDevice(index, device));
+      }
+    }
+  } catch (const Error& error) {
+    list.why_empty = error.what();
+  }
+  return list;
+}
+
+}  // namespace
+
+const DeviceList& cuda_devices() {
+  static const auto* list = new DeviceList(find_devices());
+  return *list;
+}
+
+OpenQueue adopt_cuda_stream(DeviceHandle& device, void* stream) {
+  return {&device.info(), std::make_unique<CudaQueue>(dynamic_cast<CudaDevice&>(device), stream)};
+}
+
+}  // namespace sylvite::detail

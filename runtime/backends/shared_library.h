@@ -1,0 +1,36 @@
+// Drivers are loaded at run time, so that sylvite builds and runs without them.
+#pragma once
+
+#include <dlfcn.h>
+
+#include "runtime/core/error.h"
+
+namespace sylvite::detail {
+
+class SharedLibrary {
+ public:
+  explicit SharedLibrary(const char* file) : file_(file), handle_(dlopen(file, RTLD_NOW)) {
+    if (!handle_) fail(SYLVITE_UNAVAILABLE, "the driver ", file, " is not installed");
+  }
+
+  // Converts to whichever function pointer it initialises.
+  struct Symbol {
+    void* address;
+    template <class Function>
+    operator Function*() const {
+      return reinterpret_cast<Function*>(address);
+    }
+  };
+
+  Symbol operator[](const char* name) const {
+    void* address = dlsym(handle_, name);
+    if (!address) fail(SYLVITE_UNAVAILABLE, "the driver ", file_, " is too old: it lacks ", name);
+    return {address};
+  }
+
+ private:
+  const char* file_;
+  void* handle_;
+};
+
+}  // namespace sylvite::detail

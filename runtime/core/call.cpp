@@ -1,0 +1,128 @@
+#include "runtime/core/call.h"
+
+#include <algorithm>
+
+namespace sylvite::detail {
+namespace {
+
+constexpr int64_t workspace_alignment = 16;
+constexpr int64_t scratch_spacing = 256;
+
+}  // namespace
+
+Call::Call(sylvite_context& context, sylvite_call& request)
+    : context_(&context), request_(&request) {
+  require(static_cast<unsigned>(request.action) <= SYLVITE_WARM_UP, "call.action is unknown");
+  context.picks.clear();
+  for (std::string_view rest = request.variants ? request.variants : ""; !rest.empty();) {
+    forced_.push_back(rest.substr(0, rest.find(',')));
+    rest.remove_prefix(std::min(forced_.back().size() + 1, rest.size()));
+  }
+  note("device ", device().id, ": ", device().name, " (", device().architecture, ")");
+}
+
+bool Call::is_forced(std::string_view variant) const {
+  return std::find(forced_.begin(), forced_.end(), variant) != forced_.end();
+}
+
+const Tensor& Call::input(const Tensor& tensor, const char* name) {
+  return declare(tensor, name, false);
+}
+
+const Tensor& Call::output(const Tensor& tensor, const char* name) {
+  const Tensor& seen = declare(tensor, name, true);
+  require(!may_overlap_itself(tensor), name, " has strides that make its elements overlap");
+  return seen;
+}
+
+const Tensor& Call::declare(const Tensor& tensor, const char* name, bool is_output) {
+  check_tensor(*context_, tensor, name, running());
+  Tensor seen = tensor;
+  if (tensor.location != device().backend) {
+    seen = compacted(tensor);
+    seen.location = device().backend;
+    note(name, " is a host array, so it is copied");
+  }
+  return tensors_.emplace_back(Declared{name, is_output, tensor, seen}).seen;
+}
+
+const Tensor& Call::scratch(DType dtype, std::initializer_list<int64_t> shape) {
+  Tensor tensor = sylvite_tensor_dense(nullptr, device().backend, dtype,
+                                       static_cast<int>(shape.size()), shape.begin());
+  tensor.byte_offset = round_up(workspace_bytes_, scratch_spacing);
+  workspace_bytes_ = tensor.byte_offset + (element_count(tensor) * element_size(tensor));
+  return scratch_.emplace_back(tensor);
+}
+
+void Call::check_overlaps() const {
+  for (const Declared& written : tensors_) {
+    if (!written.is_output) continue;
+    for (const Declared& other : tensors_) {
+      require(&other == &written || !ranges_overlap(written.given, other.given), written.name,
+              " overlaps ", other.name);
+    }
+  }
+}
+
+void Call::check_forced_variants() const {
+  for (const std::string_view name : forced_) {
+    const auto is_named = [&](const Pick& pick) { return name == pick.kernel->variant; };
+    require(std::any_of(context_->picks.begin(), context_->picks.end(), is_named), "variant '",
+            name, "' is not one that this call can use on ", device().id);
+  }
+}
+
+void* Call::workspace() {
+  if (workspace_bytes_ == 0) return nullptr;
+  if (!request_->workspace) return context_->workspace.at_least(workspace_bytes_);
+
+  if (request_->workspace_capacity < static_cast<std::size_t>(workspace_bytes_)) {
+    fail(SYLVITE_WORKSPACE_TOO_SMALL, "workspace holds ", request_->workspace_capacity,
+         " bytes, but this call needs ", workspace_bytes_);
+  }
+  const Tensor given = sylvite_tensor_dense(request_->workspace, device().backend, SYLVITE_UINT8, 1,
+                                            &workspace_bytes_);
+  check_tensor(*context_, given, "workspace", true);
+  require(misalignment(given, workspace_alignment) == 0, "workspace is not aligned to 16 bytes");
+  for (const Declared& tensor : tensors_) {
+    require(!ranges_overlap(given, tensor.given), "workspace overlaps ", tensor.name);
+  }
+  return request_->workspace;
+}
+
+bool Call::start() {
+  check_overlaps();
+  check_forced_variants();
+  request_->workspace_bytes = workspace_bytes_;
+  if (request_->action == SYLVITE_PLAN) return false;
+
+  void* memory = workspace();
+  for (Tensor& tensor : scratch_) tensor.data = memory;
+  std::size_t slot = 0;
+  for (Declared& tensor : tensors_) {
+    if (!tensor.is_staged()) continue;
+    if (slot == context_->staging.size()) context_->staging.emplace_back(*context_->queue);
+    tensor.seen.data = context_->staging[slot++].at_least(byte_range(tensor.seen).size());
+    if (running() && !tensor.is_output) transfer(*context_->queue, tensor.given, tensor.seen);
+  }
+  started_ = true;
+  return true;
+}
+
+void Call::finish() {
+  request_->workspace_bytes = workspace_bytes_;
+  if (!running()) {
+    note("workspace: ", workspace_bytes_, " bytes");
+    thread_local std::string latest;
+    latest = std::move(explanation_);
+    request_->explanation = latest.c_str();
+    return;
+  }
+  for (const Declared& tensor : tensors_) {
+    if (started_ && tensor.is_output && tensor.is_staged()) {
+      transfer(*context_->queue, tensor.seen, tensor.given);
+    }
+  }
+}
+
+}  // namespace sylvite::detail

@@ -1,0 +1,95 @@
+// One call of an operator. Its driver first declares tensors, chooses kernels and reserves
+// scratch, which writes nothing; then, if `start()` says so, it launches.
+#pragma once
+
+#include <list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/core/context.h"
+#include "runtime/core/error.h"
+#include "runtime/core/launch.h"
+#include "runtime/core/tensor.h"
+
+namespace sylvite::detail {
+
+// Grids of more blocks than this along y or z fail on CUDA.
+inline constexpr int64_t max_grid_extent = 65535;
+
+class Call {
+ public:
+  Call(sylvite_context& context, sylvite_call& request);
+
+  [[nodiscard]] sylvite_context& context() const { return *context_; }
+  [[nodiscard]] const Device& device() const { return context_->device; }
+  // False in a plan or warm-up, when tensors may have no data.
+  [[nodiscard]] bool running() const { return request_->action == SYLVITE_RUN; }
+
+  // These check a tensor and return it as kernels will see it: on the device, and without gaps
+  // if it has to be copied there. Its strides and alignment are final, but its `data` is set
+  // only by `start()`, so keep the reference and make views of it afterwards.
+  const Tensor& input(const Tensor& tensor, const char* name);
+  // An output must be written in full, and overlap no other tensor.
+  const Tensor& output(const Tensor& tensor, const char* name);
+  // Dense, uninitialised and aligned to 16 bytes.
+  const Tensor& scratch(DType dtype, std::initializer_list<int64_t> shape);
+
+  // Allocates and copies in. False if the caller asked only for a plan.
+  [[nodiscard]] bool start();
+
+  // `Choice` comes from Variants::choose. In a warm-up this only compiles.
+  template <class Choice>
+  void launch(const Choice& choice, const Arguments& arguments) {
+    detail::launch(*context_, *choice.kernel, arguments, {choice.knobs.registers, !running()});
+  }
+
+  // Adds a line to what `explain` says; costs nothing in a run.
+  template <class... Parts>
+  void note(const Parts&... parts) {
+    if (!running()) explanation_ += concat(parts..., '\n');
+  }
+
+  [[nodiscard]] bool is_forced(std::string_view variant) const;
+
+  // Copies out and reports.
+  void finish();
+
+ private:
+  struct Declared {
+    const char* name;
+    bool is_output;
+    Tensor given;
+    Tensor seen;
+    [[nodiscard]] bool is_staged() const { return given.location != seen.location; }
+  };
+
+  const Tensor& declare(const Tensor& tensor, const char* name, bool is_output);
+  void check_overlaps() const;
+  void check_forced_variants() const;
+  void* workspace();
+
+  sylvite_context* context_;
+  sylvite_call* request_;
+  std::vector<std::string_view> forced_;
+  std::list<Declared> tensors_;
+  std::list<Tensor> scratch_;
+  int64_t workspace_bytes_ = 0;
+  bool started_ = false;
+  std::string explanation_;
+};
+
+// The body of every operator's C function.
+template <class Driver>
+sylvite_status run_call(sylvite_context* context, sylvite_call* request, const Driver& driver) {
+  return guarded([&] {
+    require(context != nullptr, "context is null");
+    sylvite_call plain{};
+    const std::scoped_lock lock(context->mutex);
+    Call call(*context, request ? *request : plain);
+    driver(call);
+    call.finish();
+  });
+}
+
+}  // namespace sylvite::detail

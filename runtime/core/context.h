@@ -1,0 +1,50 @@
+// What stands behind the public, opaque sylvite_context.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "runtime/core/catalog.h"
+#include "runtime/core/queue.h"
+
+namespace sylvite::detail {
+
+// One decision of dispatch.
+struct Pick {
+  const char* operator_name;
+  const Kernel* kernel;
+  double size;
+};
+
+}  // namespace sylvite::detail
+
+struct sylvite_context {
+  explicit sylvite_context(sylvite::detail::OpenQueue opened)
+      : device(*opened.device), queue(std::move(opened.queue)), workspace(*queue) {}
+
+  // A copy, so that tests can pose as another device or an older CPU.
+  sylvite_device device;
+  std::unique_ptr<sylvite::detail::Queue> queue;
+
+  std::mutex mutex;  // Held for the whole of a call.
+  int threads = 0;
+  sylvite::detail::DeviceMemory workspace;
+  std::deque<sylvite::detail::DeviceMemory> staging;  // One for each host tensor of a call.
+
+  // For the tuner and tests: kernels that stand in for the built ones of the same variant, and
+  // what the latest call picked.
+  std::vector<sylvite::detail::Kernel> overrides;
+  std::vector<sylvite::detail::Pick> picks;
+};
+
+namespace sylvite::detail {
+
+// Refuses a malformed tensor, or one in another back end's memory. With `needs_data`, also one
+// that points nowhere or out of the device's reach.
+void check_tensor(sylvite_context& context, const Tensor& tensor, const char* name,
+                  bool needs_data);
+
+}  // namespace sylvite::detail

@@ -1,0 +1,76 @@
+#include "runtime/core/devices.h"
+
+#include <algorithm>
+
+#include "runtime/backends/backends.h"
+#include "runtime/core/catalog.h"
+#include "runtime/core/error.h"
+
+namespace sylvite::detail {
+namespace {
+
+const std::vector<DeviceHandle*>& devices_best_first() {
+  static const auto* list = [] {
+    auto* all = new std::vector<DeviceHandle*>;
+    const auto append = [&](Backend backend, const DeviceList& (*find)()) {
+      if (is_built(backend)) all->insert(all->end(), find().devices.begin(), find().devices.end());
+    };
+    append(SYLVITE_CUDA, cuda_devices);
+    append(SYLVITE_CPU, cpu_devices);
+    append(SYLVITE_OPENCL, opencl_devices);
+    // Our CPU schedules beat GPU ones run on a CPU.
+    std::stable_partition(all->begin(), all->end(), [](auto* d) { return d->info().is_gpu != 0; });
+    return all;
+  }();
+  return *list;
+}
+
+DeviceHandle& best_device() {
+  if (is_built(SYLVITE_CUDA) && !cuda_devices().devices.empty()) return *cuda_devices().devices[0];
+  if (devices_best_first().empty()) fail(SYLVITE_UNAVAILABLE, "no back end has a device");
+  return *devices_best_first().front();
+}
+
+DeviceHandle& pick(Backend backend, const DeviceList& (*find)(), const std::string& name) {
+  require_built(backend);
+  const DeviceList& list = find();
+  if (list.devices.empty()) {
+    fail(SYLVITE_UNAVAILABLE, "device '", name, "' is unavailable: ", list.why_empty);
+  }
+  std::string known;
+  for (DeviceHandle* device : list.devices) {
+    if (name == name_of(backend) || name == device->info().id) return *device;
+    known += concat(known.empty() ? "" : ", ", device->info().id);
+  }
+  fail(SYLVITE_UNAVAILABLE, "there is no device '", name, "'; this machine has ", known);
+}
+
+}  // namespace
+
+void require_built(Backend backend) {
+  if (!is_built(backend)) {
+    fail(SYLVITE_UNAVAILABLE, "this build of sylvite has no ", name_of(backend), " back end");
+  }
+}
+
+DeviceHandle& find_device(const std::string& name) {
+  if (name == "auto") return best_device();
+  const std::string backend = name.substr(0, name.find(':'));
+  if (backend == "cpu") return pick(SYLVITE_CPU, cpu_devices, name);
+  if (backend == "cuda") return pick(SYLVITE_CUDA, cuda_devices, name);
+  if (backend == "opencl") return pick(SYLVITE_OPENCL, opencl_devices, name);
+  if (backend == "metal") require_built(SYLVITE_METAL);
+  fail(SYLVITE_INVALID_ARGUMENT, "device '", name,
+       "' is none of auto, cpu, cuda[:N], opencl[:N] and metal");
+}
+
+}  // namespace sylvite::detail
+
+const sylvite_device* sylvite_device_at(int index) {
+  const sylvite_device* found = nullptr;
+  sylvite::detail::guarded([&] {
+    const auto& all = sylvite::detail::devices_best_first();
+    if (static_cast<std::size_t>(index) < all.size()) found = &all[index]->info();
+  });
+  return found;
+}

@@ -1,0 +1,16 @@
+// Finding a device by the name that users give.
+#pragma once
+
+#include <string>
+
+#include "runtime/core/queue.h"
+
+namespace sylvite::detail {
+
+// "auto", "cpu", "cuda[:N]", "opencl[:N]" or "metal". Loads no driver that it does not need.
+DeviceHandle& find_device(const std::string& name);
+
+// Refuses a back end that this build left out.
+void require_built(Backend backend);
+
+}  // namespace sylvite::detail

@@ -1,0 +1,37 @@
+// The state that Halide's generated code passes back to our hooks, as its `user_context`.
+#pragma once
+
+#include <HalideRuntime.h>
+
+#include <array>
+#include <atomic>
+#include <exception>
+
+#include "runtime/core/launch.h"
+
+namespace sylvite::detail {
+
+struct Invocation {
+  sylvite_context* context;
+  LaunchOptions options;
+
+  // Exceptions cannot cross generated code, so a hook leaves the first one here.
+  std::atomic<bool> failed{false};
+  std::exception_ptr failure{};
+
+  void record_current_exception() noexcept {
+    if (!failed.exchange(true)) failure = std::current_exception();
+  }
+};
+
+// On a GPU, `buffer.device` points back at this.
+struct BoundBuffer {
+  halide_buffer_t buffer;
+  std::array<halide_dimension_t, SYLVITE_MAX_RANK> dimensions;
+  Address address;
+};
+
+// Generated code only compares and passes on the interface of a device buffer.
+const halide_device_interface_t* opaque_device_interface();
+
+}  // namespace sylvite::detail

@@ -1,0 +1,123 @@
+// What a back end provides: devices, and in-order queues of work on them.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "runtime/core/tensor.h"
+
+namespace sylvite::detail {
+
+struct Address {
+  void* data;
+  int64_t offset;
+};
+
+// One GPU kernel of a generated function, as Halide's host code hands it over.
+struct GpuLaunch {
+  const char* source;  // PTX or OpenCL C. Its address names it for the life of the process.
+  const char* entry;
+  std::array<int, 3> blocks;
+  std::array<int, 3> threads;
+  int shared_bytes;
+  int registers;
+  bool compile_only;
+
+  struct Parameter {
+    const void* scalar;  // Null for a buffer.
+    std::size_t size;
+    Address buffer;
+  };
+  std::vector<Parameter> parameters;
+};
+
+class Queue {
+ public:
+  Queue() = default;
+  Queue(const Queue&) = delete;
+  Queue& operator=(const Queue&) = delete;
+  virtual ~Queue() = default;
+
+  [[nodiscard]] virtual void* native() const = 0;
+  virtual void* allocate(std::size_t bytes) = 0;
+  // Work already queued may still use the memory.
+  virtual void release(void* data) noexcept = 0;
+  // Refuses device memory that this queue cannot reach, as far as the driver can tell.
+  virtual void check_access(const Tensor& tensor, const char* name) = 0;
+
+  // `source` may be reused on return.
+  virtual void upload(const void* source, Address destination, std::size_t bytes) = 0;
+  // Waits for the bytes.
+  virtual void download(Address source, void* destination, std::size_t bytes) = 0;
+  virtual void copy(Address source, Address destination, std::size_t bytes) = 0;
+  virtual void launch(const GpuLaunch& launch) = 0;
+  virtual void synchronize() = 0;
+};
+
+// Devices are found once and never destroyed: drivers may be gone by the time statics are.
+class DeviceHandle {
+ public:
+  DeviceHandle(const DeviceHandle&) = delete;
+  DeviceHandle& operator=(const DeviceHandle&) = delete;
+  virtual ~DeviceHandle() = default;
+
+  [[nodiscard]] const Device& info() const { return info_; }
+  virtual std::unique_ptr<Queue> open_queue() = 0;
+
+ protected:
+  DeviceHandle(Backend backend, std::string id, std::string name, std::string architecture)
+      : id_(std::move(id)), name_(std::move(name)), architecture_(std::move(architecture)) {
+    info_ = {backend, id_.c_str(), name_.c_str(), architecture_.c_str(), 0, 0, 0, 0};
+  }
+  Device info_{};
+
+ private:
+  std::string id_, name_, architecture_;
+};
+
+struct DeviceList {
+  std::vector<DeviceHandle*> devices;
+  std::string why_empty;
+};
+
+struct OpenQueue {
+  const Device* device;
+  std::unique_ptr<Queue> queue;
+};
+
+// Memory on a queue's device that grows as needed and forgets its contents when it does.
+class DeviceMemory {
+ public:
+  explicit DeviceMemory(Queue& queue) : queue_(&queue) {}
+  DeviceMemory(const DeviceMemory&) = delete;
+  DeviceMemory& operator=(const DeviceMemory&) = delete;
+  ~DeviceMemory() { clear(); }
+
+  void* at_least(std::size_t bytes) {
+    if (bytes > capacity_) {
+      clear();
+      data_ = queue_->allocate(bytes);
+      capacity_ = bytes;
+    }
+    return data_;
+  }
+
+ private:
+  void clear() {
+    if (data_) queue_->release(data_);
+    data_ = nullptr;
+    capacity_ = 0;
+  }
+
+  Queue* queue_;
+  void* data_ = nullptr;
+  std::size_t capacity_ = 0;
+};
+
+// Copies between host and device tensors of one type and shape; a device one must be compact.
+void transfer(Queue& queue, const Tensor& source, const Tensor& destination);
+
+}  // namespace sylvite::detail

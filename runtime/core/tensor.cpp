@@ -1,0 +1,236 @@
+#include "runtime/core/tensor.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <cstring>
+#include <numeric>
+
+#include "runtime/core/error.h"
+
+namespace sylvite::detail {
+namespace {
+
+struct TypeInfo {
+  const char* name;
+  std::size_t size;
+};
+constexpr std::array<TypeInfo, 12> types{{{"uint8", 1},
+                                          {"int8", 1},
+                                          {"uint16", 2},
+                                          {"int16", 2},
+                                          {"uint32", 4},
+                                          {"int32", 4},
+                                          {"uint64", 8},
+                                          {"int64", 8},
+                                          {"float16", 2},
+                                          {"bfloat16", 2},
+                                          {"float32", 4},
+                                          {"float64", 8}}};
+constexpr std::array backends{"cpu", "cuda", "opencl", "metal"};
+
+// Far past any real memory, and small enough that sums of such sizes cannot overflow.
+constexpr int64_t max_tensor_bytes = int64_t{1} << 56;
+
+// The dimensions from the smallest stride to the largest.
+std::array<int, SYLVITE_MAX_RANK> memory_order(const Tensor& tensor) {
+  std::array<int, SYLVITE_MAX_RANK> order{};
+  const auto key = [&](int d) { return std::pair(std::abs(tensor.strides[d]), -d); };
+  for (int d = 0; d < tensor.rank; ++d) {
+    int place = 0;
+    for (int other = 0; other < tensor.rank; ++other) place += key(other) < key(d) ? 1 : 0;
+    order[place] = d;
+  }
+  return order;
+}
+
+// The element size is a constant, so that each copy is one move.
+template <int Size>
+void copy_row(const char* from, int64_t from_stride, char* to, int64_t to_stride, int64_t count) {
+  if (from_stride == 1 && to_stride == 1) {
+    std::memcpy(to, from, count * Size);
+    return;
+  }
+  for (int64_t i = 0; i < count; ++i) {
+    std::memcpy(to + (i * to_stride * Size), from + (i * from_stride * Size), Size);
+  }
+}
+
+}  // namespace
+
+const char* name_of(DType dtype) { return types.at(dtype).name; }
+const char* name_of(Backend backend) { return backends.at(backend); }
+
+std::ostream& operator<<(std::ostream& out, const Described& described) {
+  const Tensor& tensor = *described.tensor;
+  out << name_of(tensor.dtype) << '[';
+  for (int d = 0; d < tensor.rank; ++d) out << (d > 0 ? ", " : "") << tensor.shape[d];
+  return out << ']';
+}
+
+void validate(const Tensor& tensor, const char* name) {
+  require(tensor.rank >= 0 && tensor.rank <= SYLVITE_MAX_RANK, name, " has rank ", tensor.rank,
+          "; the range is 0 to 8");
+  require(sylvite_dtype_size(tensor.dtype) != 0, name, " has an unknown dtype");
+  require(static_cast<std::size_t>(tensor.location) < backends.size(), name,
+          " has an unknown location");
+
+  auto bytes = static_cast<double>(element_size(tensor));
+  double reach = std::abs(static_cast<double>(tensor.byte_offset));
+  for (int d = 0; d < tensor.rank; ++d) {
+    require(tensor.shape[d] >= 0, name, " has a negative extent: ", Described{&tensor});
+    const auto extent = static_cast<double>(std::max<int64_t>(tensor.shape[d], 1));
+    bytes *= extent;
+    reach += extent * std::abs(static_cast<double>(tensor.strides[d]));
+  }
+  if (std::max(bytes, reach) > static_cast<double>(max_tensor_bytes)) {
+    fail(SYLVITE_LIMIT_EXCEEDED, name, " is too large to address: ", Described{&tensor});
+  }
+  require(misalignment(tensor, element_size(tensor)) == 0, name, " is not aligned to its ",
+          name_of(tensor.dtype), " elements");
+}
+
+int64_t element_size(const Tensor& tensor) {
+  return static_cast<int64_t>(sylvite_dtype_size(tensor.dtype));
+}
+
+int64_t element_count(const Tensor& tensor) {
+  return std::accumulate(tensor.shape, tensor.shape + tensor.rank, int64_t{1}, std::multiplies<>());
+}
+
+bool same_shape(const Tensor& a, const Tensor& b) {
+  return std::equal(a.shape, a.shape + a.rank, b.shape, b.shape + b.rank);
+}
+
+ByteRange byte_range(const Tensor& tensor) {
+  if (element_count(tensor) == 0) return {};
+  const int64_t size = element_size(tensor);
+  ByteRange range{tensor.byte_offset, tensor.byte_offset + size};
+  for (int d = 0; d < tensor.rank; ++d) {
+    const int64_t reach = (tensor.shape[d] - 1) * tensor.strides[d] * size;
+    (reach < 0 ? range.begin : range.end) += reach;
+  }
+  return range;
+}
+
+bool may_overlap_itself(const Tensor& tensor) {
+  if (element_count(tensor) == 0) return false;
+  const auto order = memory_order(tensor);
+  int64_t covered = 1;
+  for (int i = 0; i < tensor.rank; ++i) {
+    const auto [extent, stride] = dimension(tensor, order[i]);
+    if (extent > 1 && std::abs(stride) < covered) return true;
+    covered += (extent - 1) * std::abs(stride);
+  }
+  return false;
+}
+
+bool is_compact(const Tensor& tensor) {
+  return byte_range(tensor).size() == element_count(tensor) * element_size(tensor) &&
+         !may_overlap_itself(tensor);
+}
+
+bool ranges_overlap(const Tensor& a, const Tensor& b) {
+  if (a.location != b.location || !a.data || !b.data) return false;
+  const bool addresses = a.location == SYLVITE_CPU || a.location == SYLVITE_CUDA;
+  if (!addresses && a.data != b.data) return false;
+  const auto shift = static_cast<int64_t>(reinterpret_cast<std::uintptr_t>(b.data) -
+                                          reinterpret_cast<std::uintptr_t>(a.data));
+  const ByteRange first = byte_range(a);
+  const ByteRange second = byte_range(b);
+  return first.size() > 0 && second.size() > 0 && first.begin - second.end < shift &&
+         shift < first.end - second.begin;
+}
+
+int64_t misalignment(const Tensor& tensor, int64_t alignment) {
+  // OpenCL and Metal hand out handles to buffers that start aligned.
+  const bool addresses = tensor.location == SYLVITE_CPU || tensor.location == SYLVITE_CUDA;
+  const std::uintptr_t base = addresses ? reinterpret_cast<std::uintptr_t>(tensor.data) : 0;
+  return static_cast<int64_t>((base + tensor.byte_offset) % alignment);
+}
+
+Tensor restrided(const Tensor& tensor, DType dtype, std::initializer_list<Dimension> dimensions) {
+  Tensor result = tensor;
+  result.dtype = dtype;
+  result.rank = 0;
+  for (const auto& [extent, stride] : dimensions) {
+    result.shape[result.rank] = extent;
+    result.strides[result.rank++] = stride;
+  }
+  return result;
+}
+
+Tensor slice(const Tensor& tensor, int index, int64_t begin, int64_t extent) {
+  Tensor result = tensor;
+  result.byte_offset += begin * tensor.strides[index] * element_size(tensor);
+  result.shape[index] = extent;
+  return result;
+}
+
+Tensor compacted(const Tensor& tensor) {
+  Tensor result = tensor;
+  result.data = nullptr;
+  result.byte_offset = 0;
+  const auto order = memory_order(tensor);
+  int64_t stride = 1;
+  for (int i = 0; i < tensor.rank; ++i) {
+    result.strides[order[i]] = stride;
+    stride *= tensor.shape[order[i]];
+  }
+  return result;
+}
+
+void copy_elements(const Tensor& source, const Tensor& destination) {
+  if (element_count(source) == 0) return;
+  // Dimensions in the destination's order, merged where both sides run on without a gap.
+  struct Axis {
+    int64_t extent, from, to;
+  };
+  std::vector<Axis> axes;
+  const auto order = memory_order(destination);
+  for (int i = 0; i < source.rank; ++i) {
+    const Axis next{source.shape[order[i]], source.strides[order[i]],
+                    destination.strides[order[i]]};
+    if (next.extent == 1) continue;
+    if (!axes.empty() && next.from == axes.back().from * axes.back().extent &&
+        next.to == axes.back().to * axes.back().extent) {
+      axes.back().extent *= next.extent;
+    } else {
+      axes.push_back(next);
+    }
+  }
+  if (axes.empty()) axes.push_back({1, 1, 1});
+
+  const int64_t size = element_size(source);
+  const std::array rows{copy_row<1>, copy_row<2>, copy_row<4>, copy_row<8>};
+  const auto copy = rows.at(__builtin_ctzll(size));
+  const auto walk = [&](const auto& self, std::size_t level, const char* from, char* to) -> void {
+    const Axis& axis = axes[level];
+    if (level == 0) return copy(from, axis.from, to, axis.to, axis.extent);
+    for (int64_t i = 0; i < axis.extent; ++i) {
+      self(self, level - 1, from + (i * axis.from * size), to + (i * axis.to * size));
+    }
+  };
+  walk(walk, axes.size() - 1, host_address(source), host_address(destination));
+}
+
+}  // namespace sylvite::detail
+
+size_t sylvite_dtype_size(sylvite_dtype dtype) {
+  using sylvite::detail::types;
+  return static_cast<size_t>(dtype) < types.size() ? types[dtype].size : 0;
+}
+
+sylvite_tensor sylvite_tensor_dense(void* data, sylvite_backend location, sylvite_dtype dtype,
+                                    int rank, const int64_t* shape) {
+  sylvite_tensor tensor{data, 0, location, dtype, rank, {}, {}};
+  if (rank > 0 && !shape) tensor.rank = -1;
+  if (tensor.rank < 0 || tensor.rank > SYLVITE_MAX_RANK) return tensor;
+  uint64_t stride = 1;  // Unsigned: an absurd shape wraps here, and is refused later.
+  for (int d = rank - 1; d >= 0; --d) {
+    tensor.shape[d] = shape[d];
+    tensor.strides[d] = static_cast<int64_t>(stride);
+    stride *= static_cast<uint64_t>(shape[d]);
+  }
+  return tensor;
+}

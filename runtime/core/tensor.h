@@ -1,0 +1,77 @@
+// Questions about strided views, and views made from views.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <ostream>
+
+#include "sylvite/core.hpp"
+
+namespace sylvite::detail {
+
+using std::int64_t;
+
+// Generated code indexes with 32 bits, so drivers slice larger tensors.
+inline constexpr int64_t max_buffer_bytes = INT32_MAX;
+
+constexpr int64_t divide_up(int64_t value, int64_t unit) { return (value + unit - 1) / unit; }
+constexpr int64_t round_up(int64_t value, int64_t unit) { return divide_up(value, unit) * unit; }
+
+const char* name_of(DType dtype);
+const char* name_of(Backend backend);
+
+// Prints "uint8[2, 3]" in a message.
+struct Described {
+  const Tensor* tensor;
+};
+std::ostream& operator<<(std::ostream& out, const Described& described);
+
+// Refuses a malformed view. The functions below take only views that passed.
+void validate(const Tensor& tensor, const char* name);
+
+int64_t element_size(const Tensor& tensor);
+int64_t element_count(const Tensor& tensor);
+bool same_shape(const Tensor& a, const Tensor& b);
+
+// The bytes from the lowest element to past the highest, counted from `data`.
+struct ByteRange {
+  int64_t begin = 0;
+  int64_t end = 0;
+  [[nodiscard]] int64_t size() const { return end - begin; }
+};
+ByteRange byte_range(const Tensor& tensor);
+
+// Whether the elements fill their range exactly once, in some order of the dimensions.
+bool is_compact(const Tensor& tensor);
+// Whether it cannot be shown that every element has an address of its own.
+bool may_overlap_itself(const Tensor& tensor);
+// Whether the byte ranges meet. Views with no data meet nothing.
+bool ranges_overlap(const Tensor& a, const Tensor& b);
+
+// How many bytes the first element lies past a multiple of `alignment`.
+int64_t misalignment(const Tensor& tensor, int64_t alignment);
+
+// The first element of a host tensor.
+template <class T = char>
+T* host_address(const Tensor& tensor) {
+  return reinterpret_cast<T*>(static_cast<char*>(tensor.data) + tensor.byte_offset);
+}
+
+struct Dimension {
+  int64_t extent;
+  int64_t stride;
+};
+inline Dimension dimension(const Tensor& tensor, int index) {
+  return {tensor.shape[index], tensor.strides[index]};
+}
+
+// Another view that starts at the same byte; outermost dimension first.
+Tensor restrided(const Tensor& tensor, DType dtype, std::initializer_list<Dimension> dimensions);
+Tensor slice(const Tensor& tensor, int index, int64_t begin, int64_t extent);
+// The same shape with no gaps and no data, its dimensions in the same order in memory.
+Tensor compacted(const Tensor& tensor);
+
+// Between host tensors of one shape and element size.
+void copy_elements(const Tensor& source, const Tensor& destination);
+
+}  // namespace sylvite::detail

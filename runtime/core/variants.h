@@ -1,0 +1,133 @@
+// Dispatch: the first variant of the manifest that fits the call, with its best tuning.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "generators/common/fields.h"
+#include "runtime/core/call.h"
+#include "runtime/core/tuning_choice.h"
+#include "schedules/common/knobs.h"
+
+namespace sylvite::detail {
+
+// A driver's verdict on one variant.
+struct Fit {
+  static Fit yes() { return {true, nullptr}; }
+  // A candidate for this step of the call, ruled out; `explain` gives the reason.
+  static Fit no(const char* reason) { return {true, reason}; }
+  // For another step, type or mode, and not worth a mention.
+  static Fit unrelated() { return {false, nullptr}; }
+
+  bool related;
+  const char* objection;
+};
+
+template <class Spec, class Knobs>
+class Variants {
+ public:
+  struct Choice {
+    const Kernel* kernel;
+    Spec spec;
+    Knobs knobs;
+  };
+
+  explicit Variants(const Catalog& catalog) : operator_name_(catalog.operator_name) {
+    for (const Kernel& kernel : catalog.kernels) {
+      auto variant = std::find_if(variants_.begin(), variants_.end(), [&](const Variant& known) {
+        return known.name == kernel.variant && known.backend == kernel.backend;
+      });
+      if (variant == variants_.end()) {
+        const auto spec = SpecFields::parse<Spec>(kernel.spec);
+        variant = variants_.insert(variant, {kernel.variant, kernel.backend, spec, {}, {}});
+      }
+      variant->kernels.push_back(kernel);
+      variant->knobs.push_back(kernel.entry ? knobs_of(kernel, variant->spec) : Knobs{});
+    }
+  }
+
+  // `judge` maps a Spec to a Fit. `size` places this call among the tuned workloads.
+  template <class Judge>
+  std::optional<Choice> try_choose(Call& call, double size, const Judge& judge) const {
+    for (const Variant& variant : variants_) {
+      if (variant.backend != call.device().backend || !call.is_forced(variant.name)) continue;
+      const Fit fit = judge(variant.spec);
+      if (!fit.related) continue;
+      require(!fit.objection, "variant '", variant.name, "' does not fit: ", fit.objection);
+      if (auto choice = pick(call, variant, size)) return choice;
+    }
+    for (const Variant& variant : variants_) {
+      if (variant.backend != call.device().backend) continue;
+      const Fit fit = judge(variant.spec);
+      if (fit.objection) {
+        call.note("not ", variant.name, ": ", fit.objection);
+      } else if (fit.related) {
+        if (auto choice = pick(call, variant, size)) return choice;
+      }
+    }
+    return std::nullopt;
+  }
+
+  template <class Judge>
+  Choice choose(Call& call, double size, const Judge& judge) const {
+    if (auto choice = try_choose(call, size, judge)) return *choice;
+    fail(SYLVITE_UNAVAILABLE, "this build has no variant of ", operator_name_,
+         " that fits the call on ", call.device().id);
+  }
+
+ private:
+  struct Variant {
+    std::string name;
+    Backend backend;
+    Spec spec;
+    std::vector<Kernel> kernels;
+    std::vector<Knobs> knobs;
+  };
+
+  static Knobs knobs_of(const Kernel& kernel, const Spec& spec) {
+    return KnobList(kernel.knobs).resolve<Knobs>(spec, kernel.backend);
+  }
+
+  static std::optional<Choice> best_choice(Call& call, const Variant& variant, double size) {
+    for (const Kernel& kernel : call.context().overrides) {
+      if (variant.name == kernel.variant) {
+        return Choice{&kernel, variant.spec, knobs_of(kernel, variant.spec)};
+      }
+    }
+    // A tuning from another device of the architecture may ask for more than this one has.
+    Device untuned = call.device();
+    untuned.name = "";
+    for (const Device* device : std::array<const Device*, 2>{&call.device(), &untuned}) {
+      const int best = best_tuning(variant.kernels, *device, size);
+      if (best < 0) return std::nullopt;
+      if (variant.knobs[best].valid(variant.spec, limits_of(*device))) {
+        return Choice{&variant.kernels[best], variant.spec, variant.knobs[best]};
+      }
+      untuned.architecture = "";
+    }
+    call.note("not ", variant.name, ": it exceeds the device's threads or shared memory");
+    return std::nullopt;
+  }
+
+  std::optional<Choice> pick(Call& call, const Variant& variant, double size) const {
+    const std::optional<Choice> choice = best_choice(call, variant, size);
+    if (!choice) return std::nullopt;
+    call.context().picks.push_back({operator_name_, choice->kernel, size});
+    if (!call.running()) {
+      KnobList knobs(choice->kernel->knobs);
+      knobs.resolve<Knobs>(variant.spec, variant.backend);
+      call.note(call.is_forced(variant.name) ? "forced " : "using ", variant.name, " [",
+                knobs.text(),
+                "]: ", describe_tuning(*choice->kernel, variant.kernels, call.device()));
+    }
+    return choice;
+  }
+
+  const char* operator_name_;
+  std::vector<Variant> variants_;
+};
+
+}  // namespace sylvite::detail

@@ -1,0 +1,142 @@
+// What generated code calls. These replace the weak versions in Halide's runtime, which abort on
+// errors, open GPU contexts of their own and cap registers at 64.
+#include <pthread.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/core/error.h"
+#include "runtime/core/invocation.h"
+
+namespace sylvite::detail {
+
+const halide_device_interface_t* opaque_device_interface() {
+  static const halide_device_interface_t interface{};
+  return &interface;
+}
+
+namespace {
+
+template <class Body>
+int hook(void* user_context, const Body& body) noexcept {
+  auto* invocation = static_cast<Invocation*>(user_context);
+  try {
+    if (invocation) body(*invocation);
+    return halide_error_code_success;
+  } catch (...) {
+    invocation->record_current_exception();
+    return halide_error_code_generic_error;
+  }
+}
+
+const BoundBuffer& bound_buffer(const void* buffer) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): Halide's device handle is an integer.
+  return *reinterpret_cast<BoundBuffer*>(static_cast<const halide_buffer_t*>(buffer)->device);
+}
+
+// The state that Halide keeps for a function is just its source, compiled when first launched.
+int remember_source(void** state, const char* source) {
+  __atomic_store_n(state, const_cast<char*>(source), __ATOMIC_RELAXED);
+  return halide_error_code_success;
+}
+
+int run_kernel(void* user_context, GpuLaunch launch, const size_t* sizes, void* const* values,
+               const int8_t* is_buffer) {
+  return hook(user_context, [&](Invocation& invocation) {
+    // CUDA refuses an empty grid.
+    if (*std::min_element(launch.blocks.begin(), launch.blocks.end()) <= 0) return;
+    launch.registers = invocation.options.registers;
+    launch.compile_only = invocation.options.compile_only;
+    launch.parameters.reserve(32);
+    for (std::size_t i = 0; sizes[i] != 0; ++i) {
+      if (is_buffer[i] != 0) {
+        launch.parameters.push_back({nullptr, sizeof(void*), bound_buffer(values[i]).address});
+      } else {
+        launch.parameters.push_back({values[i], sizes[i], {}});
+      }
+    }
+    invocation.context->queue->launch(launch);
+  });
+}
+
+// A forked child has none of the pool's threads, and perhaps one of its locks held.
+std::atomic<bool> forked{false};
+[[maybe_unused]] const int fork_watch = pthread_atfork(nullptr, nullptr, [] { forked = true; });
+
+// A parallel loop whose iterations are handed out to a chosen number of workers.
+struct SharedLoop {
+  halide_task_t body;
+  uint8_t* closure;
+  std::atomic<int> next;
+  int end;
+
+  static int work(void* user_context, int /*worker*/, uint8_t* self) {
+    auto& loop = *reinterpret_cast<SharedLoop*>(self);
+    for (int i = loop.next++; i < loop.end; i = loop.next++) {
+      if (const int result = loop.body(user_context, i, loop.closure)) return result;
+    }
+    return halide_error_code_success;
+  }
+};
+
+}  // namespace
+}  // namespace sylvite::detail
+
+using namespace sylvite::detail;
+
+extern "C" {
+
+void halide_error(void* user_context, const char* message) {
+  hook(user_context, [&](Invocation&) {
+    const bool memory = std::strstr(message, "Out of memory") != nullptr;
+    fail(memory ? SYLVITE_OUT_OF_MEMORY : SYLVITE_INTERNAL_ERROR, message);
+  });
+}
+
+int halide_do_par_for(void* user_context, halide_task_t task, int min, int size, uint8_t* closure) {
+  const int cap = forked ? 1 : static_cast<Invocation*>(user_context)->context->threads;
+  if (cap == 0 && size > 1)
+    return halide_default_do_par_for(user_context, task, min, size, closure);
+  SharedLoop loop{task, closure, min, min + size};
+  auto* shared = reinterpret_cast<uint8_t*>(&loop);
+  const int workers = std::min(cap, size);
+  if (workers <= 1) return SharedLoop::work(user_context, 0, shared);
+  return halide_default_do_par_for(user_context, SharedLoop::work, 0, workers, shared);
+}
+
+// Every buffer is on the device before generated code sees it.
+int halide_copy_to_device(void* /*user_context*/, halide_buffer_t* /*buf*/,
+                          const halide_device_interface_t* /*device_interface*/) {
+  return halide_error_code_success;
+}
+
+int sylvite_buffer_origin(const halide_buffer_t* buffer) {
+  return static_cast<int>(bound_buffer(buffer).address.offset / buffer->type.bytes());
+}
+
+#define SYLVITE_GPU_HOOKS(api)                                                                \
+  const halide_device_interface_t* halide_##api##_device_interface() {                        \
+    return opaque_device_interface();                                                         \
+  }                                                                                           \
+  int halide_##api##_initialize_kernels(void*, void** state, const char* source, int) {       \
+    return remember_source(state, source);                                                    \
+  }                                                                                           \
+  void halide_##api##_finalize_kernels(void*, void*) {}                                       \
+  int halide_##api##_run(void* user_context, void* source, const char* entry, int bx, int by, \
+                         int bz, int tx, int ty, int tz, int shared_bytes, size_t* sizes,     \
+                         void** values, int8_t* is_buffer) {                                  \
+    return run_kernel(user_context,                                                           \
+                      {static_cast<const char*>(source),                                      \
+                       entry,                                                                 \
+                       {bx, by, bz},                                                          \
+                       {tx, ty, tz},                                                          \
+                       shared_bytes,                                                          \
+                       0,                                                                     \
+                       false,                                                                 \
+                       {}},                                                                   \
+                      sizes, values, is_buffer);                                              \
+  }
+
+SYLVITE_GPU_HOOKS(cuda)
+SYLVITE_GPU_HOOKS(opencl)
+}

@@ -1,0 +1,5 @@
+// The whole C++ API.
+#pragma once
+
+#include "sylvite/core.hpp"
+#include "sylvite/jpeg.hpp"

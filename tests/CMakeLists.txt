@@ -1,0 +1,35 @@
+find_package(GTest REQUIRED)
+
+add_library(sylvite_test_support STATIC support/backend_test.cpp support/guarded_tensor.cpp)
+target_link_libraries(sylvite_test_support PUBLIC sylvite_internal GTest::gtest_main)
+target_compile_options(sylvite_test_support PUBLIC -O1)
+target_precompile_headers(sylvite_test_support PRIVATE <gtest/gtest.h> <random> <sylvite/core.hpp>)
+
+# One program from the folder's sources, linked with the further libraries given. Suites that run
+# on each back end become one CTest test for each, so that they share the cores.
+function(sylvite_add_test name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE sylvite_test_support ${ARGN})
+  target_compile_options(${name} PRIVATE -fPIC)
+  target_precompile_headers(${name} REUSE_FROM sylvite_test_support)
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  add_test(NAME ${name} COMMAND ${name} --gtest_filter=-*/opencl:*/cuda
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  add_test(NAME ${name}_gpu COMMAND ${name} --gtest_filter=*/opencl:*/cuda
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+# Emitting them checks Metal's limits.
+add_custom_target(sylvite_metal_check ALL)
+add_dependencies(sylvite_metal_check sylvite_metal)
+
+# Every folder with a CMakeLists.txt, but for operators that this build leaves out.
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+list(TRANSFORM suites REPLACE "/.*" "")
+foreach(suite IN LISTS suites)
+  if(suite IN_LIST SYLVITE_OPERATORS OR NOT EXISTS ${PROJECT_SOURCE_DIR}/generators/${suite})
+    add_subdirectory(${suite})
+  endif()
+endforeach()
