@@ -21,6 +21,18 @@ function(sylvite_add_test name)
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
+# Runs pytest on the folder, with the NAME=value settings given in its environment.
+find_package(Python 3.10 COMPONENTS Interpreter)
+function(sylvite_add_pytest name)
+  if(NOT Python_Interpreter_FOUND)
+    message(STATUS "No Python 3.10, so the ${name} tests are left out")
+    return()
+  endif()
+  add_test(NAME ${name} COMMAND Python::Interpreter -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARGN}"
+                       SKIP_REGULAR_EXPRESSION "No module named pytest")
+endfunction()
+
 # Emitting them checks Metal's limits.
 add_custom_target(sylvite_metal_check ALL)
 add_dependencies(sylvite_metal_check sylvite_metal)

@@ -1,0 +1,5 @@
+if(SYLVITE_APPS)
+  add_subdirectory(io)
+  add_subdirectory(cli)
+  add_subdirectory(examples)
+endif()

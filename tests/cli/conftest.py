@@ -1,0 +1,36 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+PROGRAM = Path(os.environ.get("SYLVITE_PROGRAM", Path(__file__).parents[2] / "build/bin/sylvite"))
+
+
+def run(*arguments, **options):
+    command = [PROGRAM.resolve(), *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, errors="replace", **options)
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "command(name): needs this subcommand in the build")
+
+
+def pytest_runtest_setup(item):
+    for marker in item.iter_markers("command"):
+        if f"\n  {marker.args[0]} " not in run("--help").stdout:
+            pytest.skip(f"this build has no `sylvite {marker.args[0]}`")
+
+
+@pytest.fixture
+def sylvite(tmp_path, monkeypatch):
+    """Runs the program, in an empty folder that is also the test's."""
+    monkeypatch.chdir(tmp_path)
+    return run
+
+
+@pytest.fixture(params=["cpu", "opencl", "cuda"])
+def device(request):
+    if not any(line.startswith(request.param) for line in run("devices").stdout.splitlines()):
+        pytest.skip(f"no {request.param} device in this build or on this machine")
+    return request.param
