@@ -74,20 +74,25 @@ void Call::check_forced_variants() const {
 
 void* Call::workspace() {
   if (workspace_bytes_ == 0) return nullptr;
-  if (!request_->workspace) return context_->workspace.at_least(workspace_bytes_);
-
-  if (request_->workspace_capacity < static_cast<std::size_t>(workspace_bytes_)) {
+  void* memory = request_->workspace;
+  if (!memory) {
+    if (!request_->allocate_workspace) return context_->workspace.at_least(workspace_bytes_);
+    memory = request_->allocate_workspace(request_->allocator_state, workspace_bytes_);
+    if (!memory) {
+      fail(SYLVITE_OUT_OF_MEMORY, "allocate_workspace could not give ", workspace_bytes_, " bytes");
+    }
+  } else if (request_->workspace_capacity < static_cast<std::size_t>(workspace_bytes_)) {
     fail(SYLVITE_WORKSPACE_TOO_SMALL, "workspace holds ", request_->workspace_capacity,
          " bytes, but this call needs ", workspace_bytes_);
   }
-  const Tensor given = sylvite_tensor_dense(request_->workspace, device().backend, SYLVITE_UINT8, 1,
-                                            &workspace_bytes_);
+  const Tensor given =
+      sylvite_tensor_dense(memory, device().backend, SYLVITE_UINT8, 1, &workspace_bytes_);
   check_tensor(*context_, given, "workspace", true);
   require(misalignment(given, workspace_alignment) == 0, "workspace is not aligned to 16 bytes");
   for (const Declared& tensor : tensors_) {
     require(!ranges_overlap(given, tensor.given), "workspace overlaps ", tensor.name);
   }
-  return request_->workspace;
+  return memory;
 }
 
 bool Call::start() {

@@ -147,6 +147,10 @@ typedef struct sylvite_call {
   /* Scratch on the context's device, aligned to 16 bytes. If NULL, the context keeps its own. */
   void* workspace;
   size_t workspace_capacity;
+  /* With no `workspace`, a call that needs scratch takes it from this function, at most once. It
+     returns NULL on failure, and must not use the context. The caller frees the memory. */
+  void* (*allocate_workspace)(void* allocator_state, size_t bytes);
+  void* allocator_state;
   /* Names of variants to use whatever dispatch would pick, separated by commas. */
   const char* variants;
 
