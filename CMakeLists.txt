@@ -36,6 +36,7 @@ endif()
 
 add_subdirectory(generators)
 add_subdirectory(runtime)
+add_subdirectory(autotune)
 add_subdirectory(apps)
 if(SYLVITE_TESTS)
   enable_testing()

@@ -50,9 +50,10 @@ int run_kernel(void* user_context, GpuLaunch launch, const size_t* sizes, void* 
     launch.parameters.reserve(32);
     for (std::size_t i = 0; sizes[i] != 0; ++i) {
       if (is_buffer[i] != 0) {
-        launch.parameters.push_back({nullptr, sizeof(void*), bound_buffer(values[i]).address});
+        const BoundBuffer& bound = bound_buffer(values[i]);
+        launch.parameters.push_back({nullptr, sizeof(void*), bound.address, bound.window});
       } else {
-        launch.parameters.push_back({values[i], sizes[i], {}});
+        launch.parameters.push_back({values[i], sizes[i], {}, 0});
       }
     }
     invocation.context->queue->launch(launch);
@@ -111,7 +112,8 @@ int halide_copy_to_device(void* /*user_context*/, halide_buffer_t* /*buf*/,
 }
 
 int sylvite_buffer_origin(const halide_buffer_t* buffer) {
-  return static_cast<int>(bound_buffer(buffer).address.offset / buffer->type.bytes());
+  const BoundBuffer& bound = bound_buffer(buffer);
+  return static_cast<int>((bound.address.offset - bound.window) / buffer->type.bytes());
 }
 
 #define SYLVITE_GPU_HOOKS(api)                                                                \

@@ -16,7 +16,29 @@ class Intrinsics {
 
   explicit Intrinsics(const Halide::Target& target)
       : cuda_(target.has_feature(Halide::Target::CUDA)),
-        opencl_(target.has_feature(Halide::Target::OpenCL)) {}
+        opencl_(target.has_feature(Halide::Target::OpenCL)),
+        gpu_(target.has_gpu_feature()),
+        converts_halves_(gpu_ ? !opencl_
+                              : target.arch != Halide::Target::X86 ||
+                                    target.has_feature(Halide::Target::F16C)) {}
+
+  // An unsigned value of that many bits in its cheapest type: narrow lanes on a CPU, a whole
+  // register on a GPU.
+  [[nodiscard]] Expr narrow(int bits, const Expr& value) const {
+    return Halide::cast(gpu_ ? Halide::Int(32) : Halide::UInt(bits), value);
+  }
+
+  // A select that evaluates one side only. Scalars only on OpenCL.
+  [[nodiscard]] static Expr lazy_select(const Expr& condition, const Expr& yes, const Expr& no) {
+    using Halide::Internal::Call;
+    return Call::make(yes.type(), Call::if_then_else, {condition, yes, no}, Call::PureIntrinsic);
+  }
+
+  // Byte `index` of a row of uint32, given the word that holds it, `index / 4`.
+  [[nodiscard]] Expr byte_in_row(const Expr& word, const Expr& index) const {
+    if (gpu_) return byte_of(word, index % 4);
+    return Halide::extract_bits<uint8_t>(word, 8 * (index % 4));  // A plain load, in a vector.
+  }
 
   // Byte `index` of a uint32, as an int32.
   [[nodiscard]] static Expr byte_of(const Expr& word, const Expr& index) {
@@ -25,10 +47,14 @@ class Intrinsics {
 
   // Four values in 0..255 as one uint32, the first in the low byte.
   [[nodiscard]] Expr pack_bytes(const std::array<Expr, 4>& bytes) const {
-    std::vector<Expr> v;
-    for (const Expr& byte : bytes) v.push_back(Halide::cast<uint32_t>(byte));
-    if (!cuda_) return v[0] | (v[1] << 8) | (v[2] << 16) | (v[3] << 24);
-    return permute(permute(v[0], v[1], 0x0040), permute(v[2], v[3], 0x0040), 0x5410);
+    const auto at = [&](int i) { return Halide::cast<uint32_t>(bytes[i]); };
+    if (!cuda_) return at(0) | (at(1) << 8) | (at(2) << 16) | (at(3) << 24);
+    return permute(permute(at(0), at(1), 0x0040), permute(at(2), at(3), 0x0040), 0x5410);
+  }
+
+  // The same for neighbours in a row of `narrow` bytes, which a CPU can just reinterpret.
+  [[nodiscard]] Expr pack_row_bytes(const std::array<Expr, 4>& bytes) const {
+    return gpu_ ? pack_bytes(bytes) : Halide::concat_bits({bytes.begin(), bytes.end()});
   }
 
   // The uint32 that starts `offset` bytes (0..3) into `low` and runs on into `high`.
@@ -55,10 +81,10 @@ class Intrinsics {
     return dp2a(weights[2], 0, true, dp2a(weights[0], weights[1], false, start));
   }
 
-  // float16 is stored as uint16, because OpenCL devices need not have the type.
+  // float16 is stored as uint16, because OpenCL devices and older CPUs lack the type.
   [[nodiscard]] Expr half_to_float(const Expr& bits) const {
     using namespace Halide;
-    if (!opencl_) return cast<float>(reinterpret(Float(16), bits));
+    if (converts_halves_) return cast<float>(reinterpret(Float(16), bits));
     const Expr wide = cast<uint32_t>(bits);
     const Expr magnitude = wide & 0x7fff;
     const Expr subnormal = reinterpret<uint32_t>(cast<float>(magnitude) * 0x1p-24F);
@@ -70,7 +96,7 @@ class Intrinsics {
   // Rounds to nearest, ties to even.
   [[nodiscard]] Expr float_to_half(const Expr& value) const {
     using namespace Halide;
-    if (!opencl_) return reinterpret<uint16_t>(cast(Float(16), value));
+    if (converts_halves_) return reinterpret<uint16_t>(cast(Float(16), value));
     const Expr wide = reinterpret<uint32_t>(value);
     const Expr magnitude = wide & 0x7fffffff;
     // Beside 0.5, the last bit of a float is worth the smallest float16.
@@ -94,6 +120,8 @@ class Intrinsics {
 
   bool cuda_;
   bool opencl_;
+  bool gpu_;
+  bool converts_halves_;
 };
 
 }  // namespace sylvite

@@ -96,10 +96,6 @@ class OpenClQueue : public Queue {
     const ByteRange range = byte_range(tensor);
     require(range.begin >= 0 && range.end <= size, name, " covers bytes ", range.begin, " to ",
             range.end, " of an OpenCL buffer of ", size);
-    // Kernels add the offset to 32-bit indices.
-    if (range.end / element_size(tensor) > INT32_MAX) {
-      fail(SYLVITE_LIMIT_EXCEEDED, name, " reaches past element 2^31 of its OpenCL buffer");
-    }
   }
 
   void upload(const void* source, Address destination, std::size_t bytes) override {
@@ -131,10 +127,13 @@ class OpenClQueue : public Queue {
     if (launch.compile_only) return;
 
     unsigned index = 0;
+    std::vector<Owned> windows;
     for (const GpuLaunch::Parameter& parameter : launch.parameters) {
-      const void* buffer = static_cast<const void*>(&parameter.buffer.data);
-      check(driver().set_argument(function, index++, parameter.size,
-                                  parameter.scalar ? parameter.scalar : buffer),
+      Handle buffer = parameter.buffer.data;
+      if (parameter.window != 0)
+        buffer = windows.emplace_back(tail_of(buffer, parameter.window)).get();
+      const void* value = parameter.scalar ? parameter.scalar : static_cast<const void*>(&buffer);
+      check(driver().set_argument(function, index++, parameter.size, value),
             "set a kernel's argument");
     }
     check(driver().set_argument(function, index, std::max(launch.shared_bytes, 1), nullptr),
@@ -154,6 +153,14 @@ class OpenClQueue : public Queue {
   void synchronize() override { check(driver().finish(native()), "finish its work"); }
 
  private:
+  static Owned tail_of(Handle buffer, std::size_t start) {
+    const auto size = query<std::size_t>(driver().memory_info, buffer, opencl::memory_size);
+    const std::array<std::size_t, 2> region{start, size - start};
+    return {create("reach past 2 GiB of a buffer", driver().create_sub_buffer, buffer, 0,
+                   opencl::buffer_region, region.data()),
+            driver().release_memory};
+  }
+
   // Blocks unless it is given an event to fill in.
   void write(const void* source, Address destination, std::size_t bytes, Handle* event) const {
     check(driver().write(native(), destination.data, event ? 0 : 1, destination.offset, bytes,

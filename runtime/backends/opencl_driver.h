@@ -37,6 +37,7 @@ inline constexpr unsigned queue_properties = 0x1093;
 inline constexpr unsigned memory_size = 0x1102;
 inline constexpr unsigned memory_context = 0x1106;
 inline constexpr unsigned program_build_log = 0x1183;
+inline constexpr unsigned buffer_region = 0x1220;
 
 using Query = Result (*)(Handle, unsigned, size_t, void*, size_t*);
 using Count = Result (*)(Handle);
@@ -59,6 +60,8 @@ struct Driver {
 
   Handle (*create_buffer)(Handle, std::uint64_t, size_t, void*,
                           Result*) = library["clCreateBuffer"];
+  Handle (*create_sub_buffer)(Handle, std::uint64_t, unsigned, const void*,
+                              Result*) = library["clCreateSubBuffer"];
   Query memory_info = library["clGetMemObjectInfo"];
   Count release_memory = library["clReleaseMemObject"];
   Result (*write)(Handle, Handle, unsigned, size_t, size_t, const void*, unsigned, const Handle*,

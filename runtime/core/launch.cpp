@@ -30,6 +30,9 @@ void bind(BoundBuffer& bound, const Tensor& tensor, const halide_filter_argument
     bound.buffer.host = host_address<std::uint8_t>(tensor);
   } else {
     bound.address = {tensor.data, tensor.byte_offset};
+    const ByteRange range = byte_range(tensor);
+    if (range.end / element_size(tensor) > INT32_MAX)
+      bound.window = range.begin / window_alignment * window_alignment;
     bound.buffer.device = reinterpret_cast<std::uintptr_t>(&bound);
     bound.buffer.device_interface = opaque_device_interface();
   }

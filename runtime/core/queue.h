@@ -30,6 +30,9 @@ struct GpuLaunch {
     const void* scalar;  // Null for a buffer.
     std::size_t size;
     Address buffer;
+    // OpenCL: the kernel's indices count from this byte of the buffer; 0 unless they would
+    // overflow.
+    int64_t window;
   };
   std::vector<Parameter> parameters;
 };

@@ -12,7 +12,9 @@ namespace sylvite::detail {
 using std::int64_t;
 
 // Generated code indexes with 32 bits, so drivers slice larger tensors.
-inline constexpr int64_t max_buffer_bytes = INT32_MAX;
+// The margin leaves room for an OpenCL sub-buffer to start at an aligned address before the data.
+inline constexpr int64_t window_alignment = 1 << 16;
+inline constexpr int64_t max_buffer_bytes = INT32_MAX - window_alignment;
 
 constexpr int64_t divide_up(int64_t value, int64_t unit) { return (value + unit - 1) / unit; }
 constexpr int64_t round_up(int64_t value, int64_t unit) { return divide_up(value, unit) * unit; }

@@ -1,0 +1,18 @@
+find_package(benchmark REQUIRED)
+find_package(CUDAToolkit QUIET)
+
+add_executable(sylvite-bench main.cpp harness.cpp)
+target_include_directories(sylvite-bench PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(sylvite-bench PRIVATE sylvite::sylvite benchmark::benchmark)
+
+foreach(op IN LISTS SYLVITE_OPERATORS)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/operators/${op}.cpp)
+    target_sources(sylvite-bench PRIVATE operators/${op}.cpp)
+    target_link_libraries(sylvite-bench PRIVATE $<TARGET_NAME_IF_EXISTS:${op}_reference>)
+  endif()
+endforeach()
+
+if("jpeg" IN_LIST SYLVITE_OPERATORS AND TARGET CUDA::nvjpeg)
+  target_sources(sylvite-bench PRIVATE peers/nvjpeg.cpp)
+  target_link_libraries(sylvite-bench PRIVATE CUDA::nvjpeg CUDA::cudart_static)
+endif()

@@ -1,0 +1,6 @@
+# Static, so that the tuner and the benchmark run on a machine that has only a GPU driver.
+find_library(SYLVITE_TURBOJPEG libturbojpeg.a REQUIRED)
+add_library(jpeg_reference STATIC reference.cpp)
+target_include_directories(jpeg_reference PUBLIC ${PROJECT_SOURCE_DIR}
+                           ${PROJECT_SOURCE_DIR}/runtime/include)
+target_link_libraries(jpeg_reference PRIVATE ${SYLVITE_TURBOJPEG})

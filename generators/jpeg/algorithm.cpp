@@ -1,0 +1,194 @@
+#include "generators/jpeg/algorithm.h"
+
+#include "generators/jpeg/dct.h"
+
+namespace sylvite::jpeg {
+namespace {
+
+using namespace Halide;
+
+template <class Item>
+Eight eight(const Item& item) {
+  Eight items;
+  for (int i = 0; i < 8; ++i) items.push_back(item(i));
+  return items;
+}
+
+// Y, Cb or Cr of a pixel's word, in 16-bit fixed point.
+Expr to_ycbcr(const Expr& pixel, int component, const Intrinsics& ops) {
+  if (component == 0) return ops.dot_bytes(pixel, {19595, 38470, 7471}, 32768) >> 16;
+  // Chroma is 128 + ((weights . pixel + 32767) >> 16). It is written with the weights negated,
+  // because -32768 fits in 16 bits and 32768 does not.
+  const std::array<int, 3> negated =
+      component == 1 ? std::array{11059, 21709, -32768} : std::array{-32768, 27439, 5329};
+  return 128 - (ops.dot_bytes(pixel, negated, 32768) >> 16);
+}
+
+std::vector<Expr> to_rgb(const Expr& y, const Expr& cb, const Expr& cr) {
+  const auto channel = [&](int cb_weight, int cr_weight) {
+    const Expr offset = cb * cb_weight + cr * cr_weight + (32768 - (128 * (cb_weight + cr_weight)));
+    return clamp(y + (offset >> 16), 0, 255);
+  };
+  return {channel(0, 91881), channel(-22554, -46802), channel(116130, 0)};
+}
+
+// Colour conversion and downsampling.
+void define_samples(EncodeStages& s, const Spec& spec, const Intrinsics& ops) {
+  const PixelReader& in = s.reader;
+  const int rows = spec.rows_per_line();
+  const auto component = [&](int which, const Expr& i, int row) {
+    const Expr pixel = in.pixels(i, in.strip, row, in.line, in.n);
+    return spec.channels() == 1 ? Intrinsics::byte_of(pixel, 0) : to_ycbcr(pixel, which, ops);
+  };
+  // The mean of 2x2 or 2x1 samples, with a rounding bias that alternates by column.
+  const auto halved = [&](int which, const Expr& i) {
+    Expr sum = i % 2 + (rows - 1);
+    for (int row = 0; row < rows; ++row) {
+      sum += component(which, 2 * i, row) + component(which, 2 * i + 1, row);
+    }
+    return sum >> rows;
+  };
+
+  std::vector<Expr> parts;
+  for (int row = 0; row < rows; ++row) parts.push_back(component(0, in.i, row));
+  if (spec.halves_width()) {
+    parts.push_back(select(in.i < 8, halved(1, in.i % 8), halved(2, in.i % 8)));
+  } else if (spec.channels() == 3) {
+    parts.insert(parts.end(), {component(1, in.i, 0), component(2, in.i, 0)});
+  }
+  s.samples(in.i, in.strip, s.part, in.line, in.n) = ops.narrow(8, mux(s.part, parts));
+
+  const auto word_of = [&](const Expr& part) {
+    const auto byte = [&](int b) {
+      return s.samples(4 * (s.word % strip_words) + b, s.word / strip_words, part, in.line, in.n);
+    };
+    return ops.pack_row_bytes({byte(0), byte(1), byte(2), byte(3)});
+  };
+  Expr word = word_of(s.part);
+  // Below the picture chroma repeats its last line, but luma only that line's lower row.
+  if (rows == 2) word = select(s.part == 0 && 2 * in.line >= in.picture.height, word_of(1), word);
+  s.sample_words(s.word, s.part, in.line, in.n) = word;
+}
+
+// Each 8x8 block through the DCT, quantisation and the inverse DCT.
+void define_blocks(EncodeStages& s, const Spec& spec, const Intrinsics& ops) {
+  const Var& n = s.reader.n;
+  const Expr chroma_band = s.band >= spec.rows_per_line();
+
+  Expr part = s.band;
+  Expr line = s.v;
+  if (spec.rows_per_line() == 2) {  // A band of luma takes both rows of four lines.
+    part = select(chroma_band, 2, s.v % 2);
+    line = unsafe_promise_clamped(select(chroma_band, s.v, 4 * s.band + s.v / 2), 0, 7);
+  }
+  s.row_pass(s.v, s.block, s.band, s.mcu_row, n) = Tuple(forward_dct_of_row(eight([&](int x) {
+    const Expr word = s.sample_words(2 * s.block + x / 4, part, 8 * s.mcu_row + line, n);
+    return Intrinsics::byte_of(word, x % 4);
+  })));
+  s.after_rows(s.u, s.v, s.block, s.band, s.mcu_row, n) =
+      mux(s.u, Tuple(s.row_pass(s.v, s.block, s.band, s.mcu_row, n)));
+
+  const Eight coefficients = forward_dct_of_column(
+      eight([&](int y) { return s.after_rows(s.u, y, s.block, s.band, s.mcu_row, n); }));
+  s.quantised(s.u, s.block, s.band, s.mcu_row, n) = Tuple(eight([&](int v) {
+    return quantise(coefficients[v], s.steps(v, s.u, select(chroma_band, 1, 0), n));
+  }));
+  s.column_pass(s.u, s.block, s.band, s.mcu_row, n) = Tuple(
+      inverse_dct_of_column(Tuple(s.quantised(s.u, s.block, s.band, s.mcu_row, n)).as_vector()));
+  s.after_columns(s.u, s.v, s.block, s.band, s.mcu_row, n) =
+      mux(s.v, Tuple(s.column_pass(s.u, s.block, s.band, s.mcu_row, n)));
+
+  const Eight row = inverse_dct_of_row(
+      eight([&](int u) { return s.after_columns(u, s.v, s.block, s.band, s.mcu_row, n); }));
+  s.last_pass(s.v, s.block, s.band, s.mcu_row, n) =
+      Tuple(ops.pack_bytes({row[0], row[1], row[2], row[3]}),
+            ops.pack_bytes({row[4], row[5], row[6], row[7]}));
+  s.planes(s.word, s.v, s.band, s.mcu_row, n) =
+      mux(s.word % 2, Tuple(s.last_pass(s.v, s.word / 2, s.band, s.mcu_row, n)));
+}
+
+// Doubles one axis: 3 times the nearer sample plus the other neighbour, where `usable` allows it.
+template <class Sample, class Usable>
+Expr three_to_one(const Expr& position, const Sample& sample, const Usable& usable) {
+  const Expr before = sample((position - 1) / 2);
+  const Expr after = sample((position + 1) / 2);
+  return select(position % 2 == 0, 3 * after + select(usable(position / 2 - 1), before, after),
+                3 * before + select(usable(position / 2 + 1), after, before));
+}
+
+// libjpeg's "fancy" upsampling. It replicates instead in pictures up to 4 pixels wide.
+void define_upsampling(DecodeStages& s, const Spec& spec, const Intrinsics& ops) {
+  const Var &x = s.x, &c = s.c, &y = s.y, &n = s.n;
+  if (!spec.halves_width()) {
+    s.upsampled(x, c, y, n) = s.chroma(x, c, y, n);
+    return;
+  }
+  const Expr smooth = spec.access == Access::aligned ? Expr(0) == 0 : s.picture.width > 4;
+  const auto in_column = [&](const Expr& line) { return ops.narrow(16, s.chroma(x, c, line, n)); };
+  const auto in_row = [&](const Expr& column) { return s.blended(column, c, y, n); };
+  const Expr columns = cast<uint32_t>(select(smooth, (s.picture.width + 1) / 2, 0));
+  const Expr sum = [&] {
+    s.blended(x, c, y, n) = spec.rows_per_line() == 1
+                                ? in_column(y)
+                                : three_to_one(y, in_column, [&](const Expr&) { return smooth; });
+    return three_to_one(x, in_row, [&](const Expr& at) { return cast<uint32_t>(at) < columns; });
+  }();
+  const Expr rounded = spec.rows_per_line() == 1 ? (sum + ops.narrow(16, 1 + x % 2)) >> 2
+                                                 : (sum + ops.narrow(16, 8 - x % 2)) >> 4;
+  s.upsampled(x, c, y, n) = ops.narrow(8, rounded);
+}
+
+}  // namespace
+
+EncodeStages define_encode(const PixelSource& source, const Frame& frame,
+                           const Qualities& qualities, const Spec& spec, const Intrinsics& ops) {
+  EncodeStages s;
+  s.reader = define_reader(source, frame, spec, ops);
+  const Var& n = s.reader.n;
+  const Expr quality = Intrinsics::lazy_select(qualities.for_all == 0,
+                                               clamp(qualities.each(n), 1, 100), qualities.for_all);
+  s.steps(s.v, s.u, s.is_chroma, n) = quantisation_step(s.u, s.v, s.is_chroma, quality);
+  define_samples(s, spec, ops);
+  define_blocks(s, spec, ops);
+  return s;
+}
+
+DecodeStages define_decode(const Planes& planes, const Frame& frame, const Spec& spec,
+                           const Intrinsics& ops) {
+  DecodeStages s;
+  const Var &x = s.x, &c = s.c, &y = s.y, &n = s.n;
+  s.picture = define_picture(frame, spec, n);
+  const int rows = spec.rows_per_line();
+
+  // Tiles and neighbours reach past the planes; what they read there is never used.
+  const auto stored = [&](const Expr& strip, const Expr& word, const Expr& row, const Expr& band,
+                          const Expr& mcu_row) {
+    return planes.words(strip_words * clamp(strip, 0, planes.strips - 1) + word, row, band,
+                        clamp(mcu_row, 0, planes.mcu_rows - 1), n);
+  };
+  s.luma_words(x, y, n) =
+      stored(x / strip_words, x % strip_words, y % 8, y / 8 % rows, y / 8 / rows);
+  const Expr luma = cast<int>(ops.byte_in_row(s.luma_words(x / 4, y, n), x));
+
+  Expr colour = luma;
+  if (spec.channels() == 3) {
+    const Expr line = max(min(y, (s.picture.height - 1) / rows), 0);
+    s.chroma_words(x, c, y, n) =
+        spec.halves_width() ? stored(x / 2, 2 * c + x % 2, line % 8, rows, line / 8)
+                            : stored(x / strip_words, x % strip_words, line % 8, 1 + c, line / 8);
+    s.chroma(x, c, y, n) = ops.byte_in_row(s.chroma_words(x / 4, c, y, n), x);
+    define_upsampling(s, spec, ops);
+    colour = mux(
+        c, to_rgb(luma, cast<int>(s.upsampled(x, 0, y, n)), cast<int>(s.upsampled(x, 1, y, n))));
+  }
+  colour = ops.narrow(8, colour);
+  if (spec.access != Access::aligned) {
+    const Expr zero = ops.narrow(8, frame.sign_flip & 0xff);  // Once the sign is flipped back.
+    colour = select(x < s.picture.width && y < s.picture.height, colour, zero);
+  }
+  s.colours(x, c, y, n) = colour;
+  s.writer = define_writer(s.colours, frame, spec, ops);
+  return s;
+}
+
+}  // namespace sylvite::jpeg

@@ -1,0 +1,63 @@
+// JPEG's round trip without the entropy coding. spec.h describes strips, lines and bands.
+#pragma once
+
+#include <Halide.h>
+
+#include "generators/common/intrinsics.h"
+#include "generators/jpeg/picture.h"
+#include "generators/jpeg/pixel_io.h"
+#include "generators/jpeg/spec.h"
+
+namespace sylvite::jpeg {
+
+struct EncodeStages {
+  Halide::Var word{"word"}, part{"part"}, band{"band"}, mcu_row{"mcu_row"};
+  Halide::Var block{"block"}, u{"u"}, v{"v"}, is_chroma{"is_chroma"};
+
+  PixelReader reader;  // Has the Vars i, strip, row, line and n.
+  // Part p of a line is a row of samples: luma's one or two, then chroma's.
+  Halide::Func samples{"samples"};            // (i, strip, part, line, n)
+  Halide::Func sample_words{"sample_words"};  // (word, part, line, n)
+  Halide::Func steps{"steps"};                // (v, u, is_chroma, n)
+
+  // All end in (block, band, mcu_row, n). A pass is a Tuple for a whole row v or column u.
+  Halide::Func row_pass{"row_pass"};            // (v, ...)
+  Halide::Func after_rows{"after_rows"};        // (u, v, ...)
+  Halide::Func quantised{"quantised"};          // (u, ...)
+  Halide::Func column_pass{"column_pass"};      // (u, ...)
+  Halide::Func after_columns{"after_columns"};  // (u, v, ...)
+  Halide::Func last_pass{"last_pass"};          // (v, ...): two words
+  Halide::Func planes{"planes"};                // (word, v, band, mcu_row, n)
+};
+
+struct Qualities {
+  Halide::Expr for_all;  // 0 if each image has its own.
+  Halide::Func each;     // (n)
+};
+
+EncodeStages define_encode(const PixelSource& source, const Frame& frame,
+                           const Qualities& qualities, const Spec& spec, const Intrinsics& ops);
+
+struct DecodeStages {
+  Halide::Var x{"x"}, y{"y"}, c{"c"}, n{"n"};
+
+  Picture picture;
+  Halide::Func luma_words{"luma_words"};      // (x, y, n), four samples to a word
+  Halide::Func chroma_words{"chroma_words"};  // (x, c, y, n)
+  Halide::Func chroma{"chroma"};              // (x, c, y, n), at its own resolution
+  Halide::Func blended{"blended"};            // Upsampled down the columns
+  Halide::Func upsampled{"upsampled"};        // And along the rows
+  Halide::Func colours{"colours"};            // (x, c, y, n): the result, as bytes
+  PixelWriter writer;
+};
+
+// `planes` is what `encode` left, with `strips` strips and `mcu_rows` MCU rows.
+struct Planes {
+  Halide::Func words;
+  Halide::Expr strips, mcu_rows;
+};
+
+DecodeStages define_decode(const Planes& planes, const Frame& frame, const Spec& spec,
+                           const Intrinsics& ops);
+
+}  // namespace sylvite::jpeg

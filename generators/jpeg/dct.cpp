@@ -1,0 +1,150 @@
+#include "generators/jpeg/dct.h"
+
+#include <array>
+#include <cstdint>
+
+#include "generators/common/intrinsics.h"
+
+namespace sylvite::jpeg {
+namespace {
+
+using namespace Halide;
+
+constexpr int cosine_bits = 13;
+constexpr int guard_bits = 2;  // Extra precision between the two passes.
+
+// sqrt(2) cos((2x + 1) u pi / 16) for x < 4, in fixed point. Each is the sum of the rounded
+// constants that libjpeg's butterflies apply, so some differ by one from their mirror images.
+constexpr std::array<std::array<int, 4>, 4> odd_cosines{{{11363, 9633, 6437, 2260},
+                                                         {9633, -2259, -11362, -6436},
+                                                         {6437, -11362, 2261, 9633},
+                                                         {2260, -6436, 9633, -11363}}};
+constexpr std::array<std::array<int, 2>, 2> even_cosines{{{10703, 4433}, {4433, -10704}}};
+
+// Sums are unsigned, which stops Halide's simplifier from regrouping them round the shifts and
+// so computing shared terms twice.
+Expr wrapping(const Expr& value) { return cast<uint32_t>(value); }
+Expr whole(const Expr& sum) { return cast<int32_t>(sum); }
+Expr shifted_down(const Expr& sum, int bits) { return whole(sum) >> bits; }
+
+template <std::size_t N>
+Expr dot(const std::array<int, N>& weights, const Eight& values, int start) {
+  Expr sum = wrapping(start);
+  for (std::size_t i = 0; i < N; ++i) sum += wrapping(values[i]) * wrapping(weights[i]);
+  return sum;
+}
+
+// The transform, scaled by 2^(cosine_bits - shift). `mean` is taken from every input.
+Eight forward_dct(const Eight& in, int shift, int mean) {
+  const int half = 1 << (shift - 1);
+  Eight sums;
+  Eight differences;
+  for (int x = 0; x < 4; ++x) {
+    sums.push_back(wrapping(in[x]) + wrapping(in[7 - x]));
+    differences.push_back(wrapping(in[x]) - wrapping(in[7 - x]));
+  }
+  const Expr outer = sums[0] + sums[3];
+  const Expr inner = sums[1] + sums[2];
+  // Frequencies 0 and 4 have cosines of one, so need no multiplication.
+  const auto rescale = [&](const Expr& sum) {
+    if (shift < cosine_bits) return whole(sum * (1 << (cosine_bits - shift)));
+    return shifted_down(sum + (half >> cosine_bits), shift - cosine_bits);
+  };
+
+  Eight out(8);
+  out[0] = rescale(outer + inner - (8 * mean));
+  out[4] = rescale(outer - inner);
+  for (int k = 0; k < 2; ++k) {
+    out[2 + (4 * k)] =
+        shifted_down(dot(even_cosines[k], {sums[0] - sums[3], sums[1] - sums[2]}, half), shift);
+  }
+  for (int k = 0; k < 4; ++k) {
+    out[1 + (2 * k)] = shifted_down(dot(odd_cosines[k], differences, half), shift);
+  }
+  return out;
+}
+
+// The inverse, scaled likewise. `mean` is added to every output.
+Eight inverse_dct(const Eight& in, int shift, int mean) {
+  const int rounding = (1 << (shift - 1)) + (mean << shift);
+  Eight even(4);
+  for (int x = 0; x < 2; ++x) {
+    const Expr flat =
+        x == 0 ? wrapping(in[0]) + wrapping(in[4]) : wrapping(in[0]) - wrapping(in[4]);
+    const Expr level = flat * (1 << cosine_bits) + rounding;
+    const Expr wave = dot(even_cosines[x], {in[2], in[6]}, 0);
+    even[x] = whole(level) + whole(wave);
+    even[3 - x] = whole(level) - whole(wave);
+  }
+  Eight out(8);
+  for (int x = 0; x < 4; ++x) {
+    const Expr odd = whole(dot(odd_cosines[x], {in[1], in[3], in[5], in[7]}, 0));
+    out[x] = (even[x] + odd) >> shift;
+    out[7 - x] = (even[x] - odd) >> shift;
+  }
+  return out;
+}
+
+// Tables K.1 and K.2 of ITU-T T.81: luma, then chroma.
+constexpr std::array<std::uint8_t, 128> base_steps{
+    16, 11, 10, 16, 24,  40,  51,  61,  12, 12, 14, 19, 26,  58,  60,  55,  //
+    14, 13, 16, 24, 40,  57,  69,  56,  14, 17, 22, 29, 51,  87,  80,  62,  //
+    18, 22, 37, 56, 68,  109, 103, 77,  24, 35, 55, 64, 81,  104, 113, 92,  //
+    49, 64, 78, 87, 103, 121, 120, 101, 72, 92, 95, 98, 112, 100, 103, 99,  //
+    17, 18, 24, 47, 99,  99,  99,  99,  18, 21, 26, 66, 99,  99,  99,  99,  //
+    24, 26, 56, 99, 99,  99,  99,  99,  47, 66, 99, 99, 99,  99,  99,  99,  //
+    99, 99, 99, 99, 99,  99,  99,  99,  99, 99, 99, 99, 99,  99,  99,  99,  //
+    99, 99, 99, 99, 99,  99,  99,  99,  99, 99, 99, 99, 99,  99,  99,  99};
+
+// A kernel cannot embed a buffer, so the tables are immediates, four entries to a word, and a
+// binary search picks the word.
+Expr base_word(const Expr& index, int first, int count) {
+  if (count == 1) {
+    std::uint32_t word = 0;
+    for (int i = 3; i >= 0; --i) word = (word << 8U) | base_steps[(4 * first) + i];
+    return Expr(word);
+  }
+  const int half = count / 2;
+  return select((index & half) == 0, base_word(index, first, half),
+                base_word(index, first + half, half));
+}
+
+}  // namespace
+
+Eight forward_dct_of_row(const Eight& samples) {
+  return forward_dct(samples, cosine_bits - guard_bits, 128);
+}
+
+Eight forward_dct_of_column(const Eight& values) {
+  return forward_dct(values, cosine_bits + guard_bits, 0);
+}
+
+Eight inverse_dct_of_column(const Eight& coefficients) {
+  return inverse_dct(coefficients, cosine_bits - guard_bits, 0);
+}
+
+Eight inverse_dct_of_row(const Eight& values) {
+  Eight samples = inverse_dct(values, cosine_bits + guard_bits + 3, 128);
+  // libjpeg-turbo's SIMD code saturates here; its C code wraps.
+  for (Expr& sample : samples) sample = clamp(sample, 0, 255);
+  return samples;
+}
+
+Tuple quantisation_step(const Expr& u, const Expr& v, const Expr& is_chroma, const Expr& quality) {
+  const Expr index = 64 * is_chroma + 8 * v + u;
+  const Expr base = Intrinsics::byte_of(base_word(index / 4, 0, 32), u % 4);
+  const Expr scale = select(quality < 50, cast<int>(5000 / wrapping(quality)), 200 - 2 * quality);
+  const Expr step = clamp(cast<int>(wrapping(base * scale + 50) / 100), 1, 255);
+  // A hair over 1 / (8 step), so that halves round away from zero. The excess is more than any
+  // device's error in dividing, and too little to move a coefficient under 2^14 past a half.
+  return {step, (0.125F + 0x1p-21F) / cast<float>(step)};
+}
+
+Expr quantise(const Expr& coefficient, const Tuple& step) {
+  // Adding 1.5 * 2^23 leaves the nearest integer in a float's low bits.
+  const Expr rounder = 0x1.8p23F;
+  const Expr level = reinterpret<int>(cast<float>(coefficient) * step[1] + rounder) - 0x4B400000;
+  return level * step[0];
+}
+
+}  // namespace sylvite::jpeg

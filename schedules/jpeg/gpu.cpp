@@ -1,0 +1,178 @@
+// One kernel for each stage. Both convert whole strips in a thread's registers, and use shared
+// memory to hand them over to threads arranged for the next step.
+#include "schedules/jpeg/schedule.h"
+
+namespace sylvite::jpeg {
+namespace {
+
+using namespace Halide;
+
+constexpr auto guard = TailStrategy::GuardWithIf;
+constexpr auto round_up = TailStrategy::RoundUp;
+
+Func& in_registers(Func& func, const LoopLevel& level) {
+  return func.compute_at(level).store_in(MemoryType::Register);
+}
+
+Func& in_shared_memory(Func& func, const LoopLevel& level) {
+  return func.compute_at(level).store_in(MemoryType::GPUShared).never_partition_all();
+}
+
+// Each thread takes a line of a strip at a time, from pixels to words of Y, Cb and Cr.
+void convert_tile(EncodeStages& s, const LoopLevel& tile, const Spec& spec, const Knobs& knobs) {
+  PixelReader& in = s.reader;
+  const Var lane("lane"), turn("turn"), thread("thread");
+  Func shared = s.sample_words.in();
+  in_shared_memory(shared, tile)
+      .bound_extent(s.word, strip_words * knobs.tile_strips)
+      .bound(s.part, 0, spec.bands())
+      .bound_extent(in.line, 8 * knobs.tile_rows)
+      .split(s.word, in.strip, lane, strip_words, round_up)
+      .reorder(lane, s.part, in.strip, in.line)
+      .fuse(in.strip, in.line, turn)
+      .split(turn, turn, thread, knobs.threads(spec), round_up)
+      .reorder(turn, thread)
+      .vectorize(lane)
+      .unroll(s.part)
+      .gpu_threads(thread);
+
+  const LoopLevel strip(shared, turn);
+  in_registers(s.sample_words, strip).unroll(s.word).unroll(s.part);
+  in_registers(s.samples, strip).bound(in.i, 0, strip_width).unroll(in.i).unroll(s.part);
+  in_registers(in.pixels, strip).unroll(in.i).unroll(in.row);
+  if (spec.access != Access::aligned) in_registers(in.picture.bounds, {shared, thread});
+  if (spec.access == Access::strided) return;
+
+  in_registers(in.loaded, strip)
+      .bound_extent(in.strip, 1)
+      .bound_extent(in.line, 1)
+      .unroll(in.plane)
+      .unroll(in.row);
+  if (spec.access == Access::aligned) {
+    in.loaded.vectorize(in.i, 4);
+  } else {
+    in_registers(in.last_pixel, strip).unroll(in.row);
+  }
+  in.loaded.unroll(in.i);
+}
+
+void share_tables(EncodeStages& s, const LoopLevel& tile, int threads) {
+  const Var entry("entry"), thread("thread");
+  in_shared_memory(s.steps, tile)
+      .bound(s.is_chroma, 0, 2)
+      .fuse(s.v, s.u, entry)
+      .fuse(entry, s.is_chroma, entry)
+      .split(entry, entry, thread, std::min(threads, 128), round_up)
+      .reorder(entry, thread)
+      .gpu_threads(thread);
+}
+
+}  // namespace
+
+void schedule_on_gpu(EncodeStages& s, const Spec& spec, const Knobs& knobs) {
+  const Var half("half"), tile_x("tile_x"), tile_y("tile_y"), thread("thread");
+  const Var& n = s.reader.n;
+  s.planes.bound(s.v, 0, 8)
+      .bound(s.band, 0, spec.bands())
+      .split(s.word, s.block, half, 2, round_up)
+      .split(s.block, tile_x, s.block, 2 * knobs.tile_strips, guard)
+      .split(s.mcu_row, tile_y, s.mcu_row, knobs.tile_rows, guard)
+      .vectorize(half)
+      .never_partition_all();
+
+  if (knobs.threads_per_block == 1) {
+    s.planes.reorder(half, s.v, s.band, s.block, s.mcu_row, tile_x, tile_y)
+        .fuse(s.block, s.mcu_row, thread)
+        .unroll(s.v);
+    const LoopLevel block(s.planes, s.band);
+    in_registers(s.row_pass, block).unroll(s.v);
+    in_registers(s.column_pass, block).unroll(s.u);
+    in_registers(s.last_pass, {s.planes, s.v});
+  } else {
+    // The threads swap rows for columns and back through shared memory. Nine slots for eight
+    // columns keep the rows in different banks. The loops must be unrolled: Halide reuses shared
+    // memory as if a loop ran once, and would overwrite the samples of later bands.
+    s.planes.reorder(half, s.block, s.v, s.band, s.mcu_row, tile_x, tile_y)
+        .fuse(s.block, s.v, thread)
+        .unroll(s.band)
+        .unroll(s.mcu_row);
+    const auto transpose = [&](Func& shared, Func& pass, const Var& own, const Var& unrolled) {
+      in_shared_memory(shared, {s.planes, s.band})
+          .bound_extent(s.block, 2 * knobs.tile_strips)
+          .bound_extent(s.mcu_row, 1)
+          .reorder_storage(s.block, s.u, s.v, s.band, s.mcu_row, n)
+          .align_storage(s.u, 9)
+          .reorder(unrolled, s.block, own)
+          .fuse(s.block, own, thread)
+          .unroll(unrolled)
+          .gpu_threads(thread);
+      in_registers(pass, {shared, thread});
+    };
+    transpose(s.after_rows, s.row_pass, s.v, s.u);
+    transpose(s.after_columns, s.column_pass, s.u, s.v);
+    in_registers(s.last_pass, {s.planes, thread});
+  }
+  in_registers(s.quantised, {s.column_pass, s.u});
+  s.planes.gpu_threads(thread).gpu_blocks(tile_x, tile_y, n);
+
+  const LoopLevel tile(s.planes, tile_x);
+  convert_tile(s, tile, spec, knobs);
+  share_tables(s, tile, knobs.threads(spec));
+}
+
+void schedule_on_gpu(DecodeStages& s, const Spec& spec, const Knobs& knobs) {
+  PixelWriter& out = s.writer;
+  const Var lane("lane"), turn("turn"), row("row"), tile_x("tile_x"), tile_y("tile_y");
+  const Var thread_x("thread_x"), thread_y("thread_y");
+  const int thread_rows = knobs.thread_lines * spec.rows_per_line();
+  const int thread_words = strip_words * spec.interleaved();
+
+  // Neighbouring threads store neighbouring elements, or groups of four words.
+  const bool aligned = spec.access == Access::aligned;
+  const int stores = aligned ? thread_words / 4 : thread_words * 4;
+  out.output.bound(out.plane, 0, spec.pixel_planes())
+      .split(out.x, out.x, lane, aligned ? 4 : 1, round_up)
+      .split(out.x, tile_x, out.x, stores * knobs.tile_strips, guard)
+      .split(out.x, turn, thread_x, knobs.tile_strips)
+      .split(out.y, tile_y, out.y, thread_rows * knobs.tile_rows, guard)
+      .split(out.y, thread_y, row, thread_rows)
+      .reorder(lane, turn, out.plane, row, thread_x, thread_y, tile_x, tile_y)
+      .vectorize(lane)
+      .unroll(turn)
+      .gpu_threads(thread_x, thread_y)
+      .gpu_blocks(tile_x, tile_y, out.n)
+      .never_partition_all();
+  if (aligned) out.output.unroll(out.plane).unroll(row);
+
+  // A thread computes its lines of one strip.
+  Func shared = out.words.in();
+  in_shared_memory(shared, {out.output, tile_x})
+      .bound_extent(out.x, thread_words * knobs.tile_strips)
+      .bound_extent(out.y, thread_rows * knobs.tile_rows)
+      .split(out.x, thread_x, lane, thread_words, round_up)
+      .split(out.y, thread_y, row, thread_rows, round_up)
+      .reorder(lane, out.plane, row, thread_x, thread_y)
+      .vectorize(lane, 4)
+      .unroll(lane)
+      .unroll(out.plane)
+      .unroll(row)
+      .gpu_threads(thread_x, thread_y);
+
+  const LoopLevel strip(shared, thread_x);
+  const LoopLevel strip_row(shared, row);
+  in_registers(out.words, strip_row).unroll(out.x).unroll(out.plane);
+  if (!aligned) in_registers(s.picture.bounds, strip);
+  in_registers(s.luma_words, strip).vectorize(s.x).unroll(s.y);
+  in_registers(s.colours, strip_row).reorder(s.c, s.x).unroll(s.c).unroll(s.x);
+  if (spec.channels() == 1) return;
+  in_registers(s.chroma_words, strip).unroll(s.c).unroll(s.y);
+  if (!spec.halves_width()) {
+    s.chroma_words.vectorize(s.x);
+    return;
+  }
+  s.chroma_words.unroll(s.x);
+  in_registers(s.blended, strip_row).unroll(s.x).unroll(s.c);
+  in_registers(s.upsampled, strip_row).unroll(s.x).unroll(s.c);
+}
+
+}  // namespace sylvite::jpeg

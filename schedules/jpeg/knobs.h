@@ -1,0 +1,69 @@
+// The tunable values of the JPEG schedules.
+#pragma once
+
+#include "generators/jpeg/spec.h"
+#include "schedules/common/knobs.h"
+
+namespace sylvite::jpeg {
+
+struct Knobs : GpuKnobs {
+  // On a GPU, a thread block's tile: strips across, and MCU rows (encode) or threads (decode) down.
+  int tile_strips = 0;
+  int tile_rows = 0;
+  // Encode: 1 keeps an 8x8 block in one thread's registers; 8 gives each row a thread.
+  int threads_per_block = 0;
+  // Decode: lines that a thread takes, sharing their chroma rows.
+  int thread_lines = 0;
+
+  // On the CPU: MCU rows in a parallel task.
+  int task_rows = 0;
+  // Encode: strips converted before their blocks are transformed.
+  int batch_strips = 0;
+
+  void declare(const Spec& spec, sylvite_backend backend, KnobList& knob) {
+    const bool encode = spec.stage == Stage::encode;
+    if (backend == SYLVITE_CPU) {
+      knob("task_rows", task_rows, 2, {1, 2, 4, 8});
+      if (encode) knob("batch_strips", batch_strips, 32, {8, 16, 32, 64, 128});
+    } else if (encode) {
+      knob("threads_per_block", threads_per_block, 1, {1, 8});
+      knob("tile_strips", tile_strips, 8, {4, 8, 16, 32});
+      knob("tile_rows", tile_rows, 4, {1, 2, 4, 8});
+      declare_registers(backend, knob, 96, {48, 64, 80, 96, 128, 168});
+    } else {
+      // Stores of single elements need a warp's worth side by side.
+      const bool wide_stores = spec.access == Access::aligned;
+      knob("tile_strips", tile_strips, wide_stores ? 8 : 32, {8, 16, 32});
+      knob("tile_rows", tile_rows, wide_stores ? 16 : 4, {1, 2, 4, 8, 16, 32});
+      knob("thread_lines", thread_lines, 1, {1, 2});
+      declare_registers(backend, knob, 64, {48, 64, 80, 96, 128});
+    }
+  }
+
+  [[nodiscard]] int threads(const Spec& spec) const {
+    if (spec.stage == Stage::decode) return tile_strips * tile_rows;
+    return 2 * tile_strips * (threads_per_block == 1 ? tile_rows : 8);
+  }
+
+  [[nodiscard]] int shared_bytes(const Spec& spec) const {
+    const int width = strip_width * tile_strips;
+    if (spec.stage == Stage::decode) {
+      return width * spec.channels() * tile_rows * thread_lines * spec.rows_per_line();
+    }
+    const int tables = 2 * 64 * 8;
+    const int transposes = threads_per_block == 1 ? 0 : 2 * 9 * width * 4;
+    return (width * 8 * spec.bands() * tile_rows) + tables + transposes;
+  }
+
+  [[nodiscard]] bool valid(const Spec& spec, const DeviceLimits& limits) const {
+    if (limits.backend == SYLVITE_CPU) return true;
+    // With a thread for each row, two MCU rows give every thread one line to convert.
+    const bool fills_block =
+        spec.stage == Stage::decode || threads_per_block == 1 || tile_rows == 2;
+    const bool registers_fit = threads(spec) * registers <= 65536;
+    return fills_block && registers_fit && threads(spec) >= 32 &&
+           limits.allows(threads(spec), shared_bytes(spec));
+  }
+};
+
+}  // namespace sylvite::jpeg

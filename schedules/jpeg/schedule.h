@@ -1,0 +1,17 @@
+// How the JPEG stages run.
+#pragma once
+
+#include "generators/jpeg/algorithm.h"
+#include "schedules/jpeg/knobs.h"
+
+namespace sylvite::jpeg {
+
+void schedule_on_gpu(EncodeStages& s, const Spec& spec, const Knobs& knobs);
+void schedule_on_gpu(DecodeStages& s, const Spec& spec, const Knobs& knobs);
+
+// `images` is the input, on whose strides the schedule specialises.
+void schedule_on_cpu(EncodeStages& s, const Halide::ImageParam& images, const Spec& spec,
+                     const Knobs& knobs);
+void schedule_on_cpu(DecodeStages& s, const Spec& spec, const Knobs& knobs);
+
+}  // namespace sylvite::jpeg

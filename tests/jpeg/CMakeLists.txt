@@ -1,0 +1,1 @@
+sylvite_add_test(jpeg_test jpeg_reference)
