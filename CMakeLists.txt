@@ -4,9 +4,11 @@ project(sylvite VERSION 0.1.0 LANGUAGES C CXX)
 set(SYLVITE_OPERATORS "" CACHE STRING "Operators to build; empty for all")
 set(SYLVITE_BACKENDS "cpu;cuda;opencl" CACHE STRING "Back ends in the library")
 set(SYLVITE_VARIANTS "" CACHE STRING "Build only the variants whose names match this regex")
+set(SYLVITE_TUNINGS "" CACHE PATH "Your folder of tuning files, which go before the shipped ones")
 option(SYLVITE_FULL "Also build the variants that a manifest marks as full" OFF)
 option(SYLVITE_APPS "Build the sylvite program and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(SYLVITE_BENCH "Build sylvite-bench" ${PROJECT_IS_TOP_LEVEL})
+option(SYLVITE_TUNER "Build sylvite-tune" ${PROJECT_IS_TOP_LEVEL})
 option(SYLVITE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -25,6 +27,7 @@ find_package(Threads REQUIRED)
 
 include(cmake/Targets.cmake)
 include(cmake/Manifest.cmake)
+include(cmake/Tunings.cmake)
 include(cmake/Operator.cmake)
 
 # An operator is a folder under generators/ with a manifest.
@@ -34,6 +37,7 @@ if(NOT SYLVITE_OPERATORS)
   list(TRANSFORM manifests REPLACE "/.*" "" OUTPUT_VARIABLE SYLVITE_OPERATORS)
 endif()
 
+sylvite_load_tunings()
 add_subdirectory(generators)
 add_subdirectory(runtime)
 add_subdirectory(autotune)

@@ -1,0 +1,140 @@
+#include "autotune/command_line.h"
+
+#include <sched.h>
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+#include <map>
+#include <sstream>
+
+namespace sylvite::tune {
+namespace {
+
+double seconds_of(const std::string& option, const std::string& text) {
+  const std::map<std::string, double> units{{"", 1}, {"s", 1}, {"m", 60}, {"h", 3600}};
+  std::istringstream in(text);
+  double amount = 0;
+  std::string unit;
+  in >> amount;
+  std::getline(in, unit);
+  if (!(amount > 0) || units.count(unit) == 0) {
+    throw CLI::ValidationError(option, "'" + text + "' is not a time such as 90s, 5m or 1h");
+  }
+  return amount * units.at(unit);
+}
+
+Shard shard_of(const std::string& text) {
+  std::istringstream in(text);
+  int index = 0;
+  int count = 0;
+  char slash = 0;
+  if (!(in >> index >> slash >> count) || !in.eof() || slash != '/' || index < 1 || index > count) {
+    throw CLI::ValidationError("--shard", "'" + text + "' is not i/n with i from 1 to n");
+  }
+  return {static_cast<std::size_t>(index), static_cast<std::size_t>(count)};
+}
+
+std::size_t usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+void add_count(CLI::App& app, const char* name, std::size_t& count, const char* help) {
+  app.add_option(name, count, help)
+      ->check(CLI::Range(1, 1'000'000).description(""))
+      ->type_name("N");
+}
+
+void add_request(CLI::App& app, Command& command) {
+  Request& request = command.request;
+  auto* op = app.add_option("--op", request.operators, "Operators to tune (default: all)");
+  auto* workload = app.add_option("--workload", request.workloads,
+                                  "The name of a workload, or your own as field:value,field:value");
+  app.add_option("--variants", request.variants,
+                 "Only variants that match this regular expression");
+  auto* generator =
+      app.add_option("--generator", request.generator, "Your own generator's executable");
+  auto* space = app.add_option("--space", request.space, "The JSON space over its GeneratorParams");
+  generator->check(CLI::ExistingFile)->needs(space)->excludes(op)->excludes(workload);
+  space->needs(generator);
+}
+
+void add_common(CLI::App& app, Command& command) {
+  app.add_option("--device", command.device, "auto, cpu, cuda[:N] or opencl[:N]");
+  app.add_flag("--exhaustive", command.exhaustive, "Every candidate, with no budget unless given");
+  app.add_option("--seed", command.options.search.seed, "For the random choices");
+}
+
+void add_sharing(CLI::App& app, Command& command) {
+  add_count(app, "-j,--jobs", command.options.jobs, "Candidates compiled at once (default: cores)");
+  app.add_option_function<std::string>(
+      "--shard", [&](const std::string& text) { command.options.shard = shard_of(text); },
+      "Do part i/n of the work, counting from 1");
+}
+
+void add_measuring(CLI::App& app, Command& command) {
+  add_common(app, command);
+  add_sharing(app, command);
+  app.add_option_function<std::string>(
+      "--budget", [&](const std::string& text) { command.budget = seconds_of("--budget", text); },
+      "Time for the whole run, compiling included (default: 5m)");
+  app.add_option_function<std::string>(
+      "--deadline",
+      [&](const std::string& text) { command.options.patience = seconds_of("--deadline", text); },
+      "Time before a candidate counts as hung (default: 30s)");
+  add_count(app, "--trials", command.options.search.trials,
+            "The most for each kernel, earlier runs' included");
+}
+
+}  // namespace
+
+Command parse_command_line(int argc, char** argv) {
+  Command command;
+  command.options.jobs = usable_cores();
+  CLI::App app("Finds the fastest schedules for a device, and writes them as a tuning file.",
+               "sylvite-tune");
+  app.require_subcommand(0, 1);
+  add_request(app, command);
+  add_measuring(app, command);
+  app.add_option("--out", command.folder, "Folder for the tuning file, the report and the log");
+
+  CLI::App& plan = *app.add_subcommand("plan", "List the candidates in a new bundle");
+  add_request(plan, command);
+  add_common(plan, command);
+  plan.add_flag("--remote", command.remote, "The device is a GPU in another machine");
+  add_count(plan, "--kernels", command.kernels,
+            "The most to compile for each variant (default: 64)");
+  plan.add_option("--out", command.folder, "The bundle, a folder")->required();
+
+  CLI::App& build = *app.add_subcommand("build", "Compile a bundle's candidates");
+  build.add_option("bundle", command.folder)->required();
+  add_sharing(build, command);
+
+  CLI::App& measure = *app.add_subcommand("measure", "Search a bundle on this machine's device");
+  measure.add_option("bundle", command.folder)->required();
+  add_measuring(measure, command);
+
+  CLI::App& select = *app.add_subcommand("select", "Merge logs into a tuning file and a report");
+  select.add_option("logs", command.logs, "Trial logs, or folders of them")->required();
+  select.add_option("--out", command.folder, "Folder for the tuning file and the report")
+      ->required();
+
+  CLI::App& replay = *app.add_subcommand("replay", "Score the search on exhaustive logs");
+  replay.add_option("logs", command.logs, "Trial logs")->required();
+  add_count(replay, "-j,--jobs", command.options.search.batch,
+            "Candidates tried at once (default: 1)");
+  add_count(replay, "--seeds", command.seeds, "Searches to run (default: 200)");
+
+  app.add_subcommand("worker")->group("");
+
+  try {
+    app.parse(argc, argv);
+    for (const CLI::App* step : app.get_subcommands()) command.step = step->get_name();
+    if (command.step.empty() && command.folder.empty()) throw CLI::RequiredError("--out");
+  } catch (const CLI::ParseError& error) {
+    std::exit(app.exit(error) == 0 ? 0 : 2);
+  }
+  return command;
+}
+
+}  // namespace sylvite::tune

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "autotune/steps/measure.h"
+#include "autotune/steps/plan.h"
+
+namespace sylvite::tune {
+
+struct Command {
+  std::string step;  // Empty for all of them in one.
+  Request request;
+  std::string device;  // Empty for the best here, or a bundle's.
+  bool remote = false;
+  bool exhaustive = false;
+  std::size_t kernels = 64;
+  std::optional<double> budget;
+  MeasureOptions options;
+  std::filesystem::path folder;  // The output, or the bundle.
+  std::vector<std::filesystem::path> logs;
+  std::size_t seeds = 200;
+};
+
+// Ends the process after --help or a mistake.
+Command parse_command_line(int argc, char** argv);
+
+}  // namespace sylvite::tune

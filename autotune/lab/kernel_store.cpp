@@ -1,0 +1,111 @@
+#include "autotune/lab/kernel_store.h"
+
+#include "autotune/build_info.h"
+#include "autotune/lab/process.h"
+#include "autotune/records/files.h"
+
+namespace sylvite::tune {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A schedule that unrolls without end must not take the whole budget of an unlimited build.
+constexpr double compile_seconds = 300;
+
+std::vector<std::string> generator_arguments(const Task& task, const Setting& knobs) {
+  std::vector<std::string> arguments = task.recipe.arguments;
+  arguments.push_back("target=" + task.recipe.target + "-no_runtime");
+  if (!task.recipe.foreign) {
+    arguments.push_back("knobs=" + to_text(compiled_knobs(task, knobs)));
+    return arguments;
+  }
+  for (const auto& [name, value] : knobs) arguments.emplace_back(name).append("=").append(value);
+  return arguments;
+}
+
+fs::path failure_note(fs::path library) { return library.replace_extension(".failed"); }
+
+// Empty on success.
+std::string run(const std::vector<std::string>& command, Deadline deadline) {
+  Process process(command);
+  process.receive(deadline.within(compile_seconds));
+  if (process.ended()) return process.wait();
+  if (deadline.passed()) throw OutOfTime();
+  return "compiling took over five minutes";
+}
+
+}  // namespace
+
+Setting compiled_knobs(const Task& task, Setting knobs) {
+  if (!task.recipe.foreign) knobs.erase("registers");
+  return knobs;
+}
+
+KernelStore::KernelStore(const fs::path& folder, bool may_compile)
+    : folder_(fs::absolute(folder)), may_compile_(may_compile) {
+  if (may_compile) fs::create_directories(folder_);
+}
+
+fs::path KernelStore::library(const Task& task, const Setting& knobs) const {
+  const bool is_default = compiled_knobs(task, knobs) == compiled_knobs(task, task.defaults);
+  if (is_default && !task.recipe.foreign) return {};
+  std::vector<std::string> parts = generator_arguments(task, knobs);
+  parts.insert(parts.end(), {task.recipe.generator_hash, task.key.halide});
+  return folder_ / (digest(parts) + ".so");
+}
+
+fs::path KernelStore::runtime(const Task& task) const {
+  return folder_ / ("runtime-" + digest({task.recipe.generator_hash, task.recipe.target}) + ".so");
+}
+
+bool KernelStore::holds(const Task& task, const Setting& knobs) const {
+  const fs::path file = library(task, knobs);
+  return file.empty() || fs::exists(file) || fs::exists(failure_note(file));
+}
+
+Outcome KernelStore::provide(const Task& task, const Setting& knobs, Deadline deadline) {
+  const fs::path file = library(task, knobs);
+  if (file.empty()) return {};
+  const Recipe& recipe = task.recipe;
+  std::vector<std::string> link_options;
+  if (recipe.foreign) {
+    const fs::path shared = runtime(task);
+    Outcome made = make(shared, {recipe.generator, "-r", "candidate", "target=" + recipe.target},
+                        {"-Wl,-soname," + shared.filename().string()}, deadline);
+    if (!made.ok()) return made;
+    link_options = {"-Wl,--no-as-needed", shared};
+  }
+  std::vector<std::string> generate = generator_arguments(task, knobs);
+  generate.insert(generate.begin(), {recipe.generator, "-f", "candidate"});
+  return make(file, generate, link_options, deadline);
+}
+
+Outcome KernelStore::make(const fs::path& library, std::vector<std::string> generate,
+                          const std::vector<std::string>& link_options, Deadline deadline) {
+  std::unique_lock all(mutex_);
+  Job& job = jobs_[library];
+  all.unlock();
+  const std::scoped_lock one(job.mutex);
+  if (fs::exists(library)) return {};
+
+  // An earlier run's failure is tried again, as a full disk may have caused it.
+  if (may_compile_ && !job.attempted) {
+    const TemporaryFolder scratch(folder_);
+    const fs::path linked = scratch.path() / "candidate.so";
+    generate.insert(generate.end(), {"-e", "object", "-o", scratch.path()});
+    std::vector<std::string> link{build_info().compiler,         "-shared", "-s", "-o", linked,
+                                  scratch.path() / "candidate.o"};
+    link.insert(link.end(), link_options.begin(), link_options.end());
+    std::string failure = run(generate, deadline);
+    if (failure.empty()) failure = run(link, deadline);
+    job.attempted = true;
+    if (failure.empty()) {
+      fs::rename(linked, library);
+      return {};
+    }
+    replace_file(failure_note(library), failure);
+  }
+  return {Status::compile, read_file(failure_note(library))};
+}
+
+}  // namespace sylvite::tune

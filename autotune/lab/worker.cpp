@@ -1,0 +1,114 @@
+#include "autotune/lab/worker.h"
+
+#include <poll.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <iostream>
+#include <thread>
+
+#include "autotune/records/files.h"
+#include "autotune/records/json.h"
+
+namespace sylvite::tune {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchSetup, device, op, call, timed, runtime, reference)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, variant, knobs, library)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, detail, microseconds)
+
+namespace {
+
+// The protocol is private, so it keeps the library's own order of keys.
+using Message = nlohmann::json;
+
+double seconds_per_call(Bench& bench, int calls) {
+  const double start = clock_seconds();
+  for (int i = 0; i < calls; ++i) bench.launch();
+  bench.wait();
+  return (clock_seconds() - start) / calls;
+}
+
+// The first call warms up and sizes a burst, long enough to hide the host's launch and wait.
+double sample_microseconds(Bench& bench) {
+  constexpr double burst = 3e-3;
+  const double first = seconds_per_call(bench, 1);
+  if (first > 10 * burst) return first * 1e6;
+  return seconds_per_call(bench, static_cast<int>(std::ceil(burst / first))) * 1e6;
+}
+
+Outcome handle(const Message& request, std::unique_ptr<Bench>& bench) {
+  try {
+    if (request.contains("setup")) {
+      const BenchSetup setup = request["setup"];
+      bench.reset();
+      bench = setup.runtime.empty() ? make_operator_bench(setup) : make_generator_bench(setup);
+      return {};
+    }
+    bench->use(request["lineup"]);
+    if (request["action"] == Worker::Action::time) {
+      return {Status::ok, "", sample_microseconds(*bench)};
+    }
+    bench->check();
+    return {};
+  } catch (const Failure& failure) {
+    return {failure.status, failure.what()};
+  } catch (const std::exception& error) {
+    return {Status::error, error.what()};
+  }
+}
+
+}  // namespace
+
+Outcome Worker::ask(const BenchSetup& setup, Action action, const std::vector<Candidate>& lineup,
+                    double patience, Deadline deadline) {
+  const std::string wanted = dump(Message{{"setup", setup}});
+  if (!process_ || setup_ != wanted) {
+    if (!process_)
+      process_ = std::make_unique<Process>(std::vector<std::string>{own_executable(), "worker"});
+    // The reference may take longer than any candidate.
+    const Outcome ready = exchange(wanted, 20 * patience, deadline);
+    if (!ready.ok()) throw std::runtime_error("cannot set up the workload: " + ready.detail);
+    setup_ = wanted;
+  }
+  return exchange(dump(Message{{"action", action}, {"lineup", lineup}}), patience, deadline);
+}
+
+Outcome Worker::exchange(const std::string& request, double patience, Deadline deadline) {
+  process_->send(request);
+  Outcome outcome{Status::hang, "no answer in time"};
+  if (const auto reply = process_->receive(deadline.within(patience))) {
+    outcome = Message::parse(*reply);
+  } else if (deadline.passed()) {
+    process_.reset();
+    throw OutOfTime();
+  } else if (process_->ended()) {
+    outcome = {Status::crash, process_->wait()};
+  }
+  if (!outcome.ok()) process_.reset();
+  return outcome;
+}
+
+void Worker::kill() const {
+  if (process_) process_->kill();
+}
+
+void serve() {
+  const rlimit no_core_files{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core_files);
+  // A hung candidate must not outlive a tuner that was killed.
+  std::thread([] {
+    pollfd closed{STDIN_FILENO, POLLRDHUP, 0};
+    while (poll(&closed, 1, -1) <= 0) {
+    }
+    _exit(0);
+  }).detach();
+
+  std::unique_ptr<Bench> bench;
+  for (std::string line; std::getline(std::cin, line);) {
+    send_line(STDIN_FILENO, dump(Message(handle(Message::parse(line), bench))));
+  }
+  _exit(0);
+}
+
+}  // namespace sylvite::tune

@@ -1,0 +1,184 @@
+#include "autotune/records/trial_log.h"
+
+#include <fcntl.h>
+
+#include <cmath>
+#include <map>
+#include <set>
+#include <sstream>
+
+#include "autotune/records/json.h"
+#include "autotune/search/statistics.h"
+
+namespace sylvite::tune {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string id_of(const Key& key) {
+  return digest({key.device, key.backend, key.op, key.variant, key.call, key.halide, key.sources});
+}
+
+History& history_for(Histories& histories, const Key& key) {
+  for (History& history : histories) {
+    if (history.key.same_slot(key) && history.key.same_build(key)) return history;
+  }
+  return histories.emplace_back(History{key, {}, {}, {}, {}, false});
+}
+
+std::string line_of(const char* type, const Key& key, const Json& fields) {
+  Json line{{"version", format_version}, {"type", type}, {"task", id_of(key)}};
+  line.update(fields);
+  return dump(line) + '\n';
+}
+
+double positive(const Json& time) {
+  if (!(time.get<double>() > 0)) throw std::runtime_error("a time is not positive");
+  return time;
+}
+
+Trial trial_from(const Json& line) {
+  const auto* const status =
+      std::find(status_names.begin(), status_names.end(), line.at("status").get<std::string>());
+  if (status == status_names.end()) throw std::runtime_error("the status is unknown");
+  Trial trial{knobs_from_json(line.at("knobs")),
+              static_cast<Status>(status - status_names.begin()),
+              line.value("detail", ""),
+              {}};
+  if (trial.status != Status::ok) return trial;
+  for (const Json& sample : line.at("microseconds")) trial.samples.push_back(positive(sample));
+  if (trial.samples.empty()) throw std::runtime_error("the trial has no times");
+  return trial;
+}
+
+Verdict verdict_from(const Json& line) {
+  return {knobs_from_json(line.at("incumbent")),
+          knobs_from_json(line.at("winner")),
+          positive(line.at("microseconds")),
+          positive(line.at("default_microseconds")),
+          line.at("rounds"),
+          line.at("timestamp")};
+}
+
+void read_log(const fs::path& file, Histories& histories) {
+  std::map<std::string, History*> by_id;
+  std::set<const History*> judged;
+  const auto read_line = [&](const Json& line) {
+    check_version(line);
+    History*& history = by_id[line.at("task")];
+    if (line.at("type") == "task") {
+      history = &history_for(histories, key_from_json(line));
+      history->key = key_from_json(line);
+      history->axes = axes_from_json(line.at("knobs"));
+      history->defaults = knobs_from_json(line.at("default"));
+    } else if (!history) {
+      throw std::runtime_error("no earlier line describes its task");
+    } else if (line.at("type") == "verdict") {
+      if (judged.insert(history).second) history->verdicts.emplace_back();
+      history->verdicts.back() = verdict_from(line);
+      history->settled = true;
+    } else {
+      history->add(trial_from(line));
+    }
+  };
+
+  std::istringstream lines(read_file(file));
+  int number = 0;
+  for (std::string line; std::getline(lines, line);) {
+    ++number;
+    if (line.find_first_not_of(" \r") == std::string::npos) continue;
+    if (lines.eof() && !Json::accept(line)) break;
+    reading(file.string() + ", line " + std::to_string(number),
+            [&] { read_line(Json::parse(line)); });
+  }
+}
+
+}  // namespace
+
+void History::add(const Trial& trial) {
+  const auto known = std::find_if(trials.begin(), trials.end(),
+                                  [&](const Trial& other) { return other.knobs == trial.knobs; });
+  if (known == trials.end()) {
+    trials.push_back(trial);
+    settled = settled && trial.status != Status::ok;
+  } else if (trial.status != Status::ok) {
+    *known = trial;
+    settled = false;
+  }
+}
+
+const Trial* History::find(const Setting& knobs) const {
+  for (const Trial& trial : trials) {
+    if (trial.knobs == knobs) return &trial;
+  }
+  return nullptr;
+}
+
+bool History::failed(const Setting& knobs) const {
+  const Trial* trial = find(knobs);
+  return trial != nullptr && trial->status != Status::ok;
+}
+
+std::vector<const Trial*> History::ranking() const {
+  std::multimap<double, const Trial*> by_time;
+  for (const Trial& trial : trials) {
+    if (trial.status == Status::ok) by_time.emplace(median(trial.samples), &trial);
+  }
+  std::vector<const Trial*> ranked;
+  ranked.reserve(by_time.size());
+  for (const auto& [time, trial] : by_time) ranked.push_back(trial);
+  return ranked;
+}
+
+Histories read_logs(const std::vector<fs::path>& files) {
+  Histories histories;
+  for (const fs::path& file : files) read_log(file, histories);
+  return histories;
+}
+
+TrialLog::TrialLog(const fs::path& file) : file_(file, O_WRONLY | O_CREAT | O_APPEND) {
+  if (!file_.lock(false)) throw std::runtime_error("another run is writing " + file.string());
+  read_log(file, histories_);
+  const std::string content = read_file(file);
+  const std::size_t whole_lines = content.rfind('\n') + 1;
+  if (Json::accept(content.substr(whole_lines))) {
+    file_.write("\n");
+  } else {
+    fs::resize_file(file, whole_lines);
+  }
+}
+
+History& TrialLog::history_of(const Task& task) {
+  History& history = history_for(histories_, task.key);
+  history.key = task.key;
+  history.axes = task.space.axes;
+  history.defaults = task.defaults;
+  Json fields = key_to_json(task.key);
+  fields.update({{"knobs", axes_to_json(history.axes)}, {"default", knobs_to_json(task.defaults)}});
+  file_.write(line_of("task", task.key, fields));
+  return history;
+}
+
+void TrialLog::append(History& history, const Trial& trial) {
+  Json fields{{"knobs", knobs_to_json(trial.knobs)}, {"status", name_of(trial.status)}};
+  if (trial.status != Status::ok) fields["detail"] = trial.detail;
+  for (const double time : trial.samples)
+    fields["microseconds"].push_back(std::ceil(time * 1e3) / 1e3);
+  file_.write(line_of("trial", history.key, fields));
+  history.add(trial);
+}
+
+void TrialLog::append(History& history, const Verdict& verdict) {
+  file_.write(line_of("verdict", history.key,
+                      {{"incumbent", knobs_to_json(verdict.incumbent)},
+                       {"winner", knobs_to_json(verdict.winner)},
+                       {"microseconds", verdict.microseconds},
+                       {"default_microseconds", verdict.default_microseconds},
+                       {"rounds", verdict.rounds},
+                       {"timestamp", verdict.timestamp}}));
+  file_.sync();
+  history.verdicts = {verdict};
+  history.settled = true;
+}
+
+}  // namespace sylvite::tune

@@ -1,0 +1,49 @@
+// The trial log: one JSON object a line, only ever appended to.
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "autotune/records/files.h"
+#include "autotune/task.h"
+
+namespace sylvite::tune {
+
+// All that the logs say of one task.
+struct History {
+  Key key;
+  std::vector<Axis> axes;
+  Setting defaults;
+  std::vector<Trial> trials;      // One for each setting. A failure outweighs any success.
+  std::vector<Verdict> verdicts;  // The latest of each log.
+  bool settled = false;           // No trial has succeeded since the latest verdict.
+
+  void add(const Trial& trial);
+  [[nodiscard]] const Trial* find(const Setting& knobs) const;
+  [[nodiscard]] bool failed(const Setting& knobs) const;
+  // The trials that succeeded, fastest first.
+  [[nodiscard]] std::vector<const Trial*> ranking() const;
+};
+
+using Histories = std::deque<History>;
+
+// Merges the logs. A last line that a crash cut short is left out; other damage is an error.
+Histories read_logs(const std::vector<std::filesystem::path>& files);
+
+class TrialLog {
+ public:
+  // Reads what is there, and keeps other runs out.
+  explicit TrialLog(const std::filesystem::path& file);
+
+  History& history_of(const Task& task);
+  void append(History& history, const Trial& trial);
+  void append(History& history, const Verdict& verdict);
+
+ private:
+  OpenFile file_;
+  Histories histories_;
+};
+
+}  // namespace sylvite::tune

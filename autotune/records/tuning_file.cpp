@@ -1,0 +1,49 @@
+#include "autotune/records/tuning_file.h"
+
+#include <cmath>
+#include <tuple>
+
+#include "autotune/records/json.h"
+
+namespace sylvite::tune {
+
+std::filesystem::path tuning_file_for(const std::filesystem::path& folder,
+                                      const std::string& device) {
+  return folder / (slug(device) + ".json");
+}
+
+std::vector<Record> read_tuning_file(const std::filesystem::path& file) {
+  if (!std::filesystem::exists(file)) return {};
+  const std::string content = read_file(file);
+  return reading(file, [&] {
+    const Json document = Json::parse(content);
+    check_version(document);
+    std::vector<Record> records;
+    for (const Json& record : document.at("records").get_ref<const Json::array_t&>()) {
+      records.push_back({key_from_json(record), knobs_from_json(record.at("knobs")),
+                         knobs_from_json(record.at("default_knobs")), record.at("microseconds"),
+                         record.at("default_microseconds")});
+    }
+    return records;
+  });
+}
+
+void write_tuning_file(const std::filesystem::path& file, std::vector<Record> records) {
+  const auto order = [](const Key& key) {
+    return std::tie(key.op, key.backend, key.workload, key.variant);
+  };
+  std::sort(records.begin(), records.end(),
+            [&](const Record& a, const Record& b) { return order(a.key) < order(b.key); });
+  Json document{{"version", format_version}, {"records", Json::array()}};
+  for (const Record& record : records) {
+    Json json = key_to_json(record.key);
+    json["knobs"] = knobs_to_json(record.knobs);
+    json["default_knobs"] = knobs_to_json(record.default_knobs);
+    json["microseconds"] = std::ceil(record.microseconds * 100) / 100;
+    json["default_microseconds"] = std::ceil(record.default_microseconds * 100) / 100;
+    document["records"].push_back(json);
+  }
+  replace_file(file, dump(document, 2) + '\n');
+}
+
+}  // namespace sylvite::tune

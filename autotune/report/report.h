@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "autotune/records/trial_log.h"
+
+namespace sylvite::tune {
+
+struct Result {
+  const History* history;
+  const Verdict* verdict;  // Null if the task is not decided.
+};
+
+// One page that needs no other file.
+std::string report_html(const std::vector<Result>& results);
+
+}  // namespace sylvite::tune

@@ -1,0 +1,190 @@
+#include "autotune/search/session.h"
+
+#include <algorithm>
+
+#include "autotune/search/statistics.h"
+
+namespace sylvite::tune {
+namespace {
+
+constexpr std::size_t finalists = 3;
+constexpr int most_rounds = 25;
+
+void add_once(std::vector<Setting>& settings, const Setting& setting) {
+  if (std::find(settings.begin(), settings.end(), setting) == settings.end()) {
+    settings.push_back(setting);
+  }
+}
+
+std::int64_t milliseconds_since_1970() {
+  using namespace std::chrono;
+  return duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count();
+}
+
+}  // namespace
+
+Times times_of(const History& history, const Space& space) {
+  Times times;
+  for (const Trial& trial : history.trials) {
+    if (const auto point = space.find(trial.knobs)) {
+      times[*point] = trial.status == Status::ok ? median(trial.samples) : failed_time;
+    }
+  }
+  return times;
+}
+
+Session::Session(const Task& task, const Setting& incumbent, Lab& lab, TrialLog& log)
+    : task_(&task), lab_(&lab), log_(&log), history_(&log.history_of(task)), incumbent_(incumbent) {
+  if (!history_->verdicts.empty()) incumbent_ = history_->verdicts.back().winner;
+}
+
+void Session::search(const SearchOptions& options, Deadline share, Deadline budget,
+                     const std::function<void(const History&)>& on_progress) {
+  const Space& space = task_->space;
+  const double whole_share = share.seconds_left();
+  for (bool first = true; !history_->failed(task_->defaults); first = false) {
+    const double reserve =
+        std::clamp(whole_share / 4, seconds_for(fewest_rounds), seconds_for(most_rounds));
+    // The contest must fit even if a worker has to start again.
+    const double slack = std::min(whole_share / 10, 2.0);
+    const Deadline cutoff = budget.within(budget.seconds_left() - reserve - slack);
+    if (cutoff.passed() || (!first && share.seconds_left() <= reserve)) return;
+
+    std::vector<Setting> batch;
+    for (const Setting& required : {task_->defaults, incumbent_}) {
+      if (!history_->find(required)) add_once(batch, required);
+    }
+    const std::size_t done = std::min(history_->trials.size(), options.trials);
+    const std::size_t wanted = std::min(options.batch, options.trials - done);
+    for (const Space::Point point :
+         propose(options.strategy, space, times_of(*history_, space), wanted, options.seed)) {
+      if (batch.size() < wanted) add_once(batch, space.setting(point));
+    }
+    if (batch.empty()) return;
+    try {
+      try_out(batch, cutoff, on_progress);
+    } catch (const OutOfTime&) {
+      return;
+    }
+  }
+}
+
+void Session::try_out(const std::vector<Setting>& candidates, Deadline deadline,
+                      const std::function<void(const History&)>& on_progress) {
+  const std::vector<std::optional<Outcome>> screened = lab_->screen(*task_, candidates, deadline);
+  // Failures first: they cost nothing more, and timing the others may use up the budget.
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    const std::optional<Outcome>& outcome = screened[i];
+    if (outcome && !outcome->ok()) {
+      log_->append(*history_, Trial{candidates[i], outcome->status, outcome->detail, {}});
+    }
+  }
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    const std::optional<Outcome>& outcome = screened[i];
+    if (outcome && outcome->ok()) log_->append(*history_, measure(candidates[i], deadline));
+    on_progress(*history_);
+  }
+}
+
+Trial Session::measure(const Setting& knobs, Deadline deadline) {
+  const Lineup lineup{{task_, knobs}};
+  const std::vector<const Trial*> ranking = history_->ranking();
+  const double hopeless = ranking.empty() ? failed_time : 1.5 * median(ranking.front()->samples);
+
+  Outcome outcome = lab_->check(*task_, lineup, deadline);
+  std::vector<double> samples;
+  while (outcome.ok() && samples.size() < 5) {
+    if (samples.size() == 2 && std::min(samples[0], samples[1]) > hopeless) break;
+    outcome = lab_->time(*task_, lineup, deadline);
+    samples.push_back(outcome.microseconds);
+  }
+  if (!outcome.ok()) samples.clear();
+  return {knobs, outcome.status, outcome.detail, samples};
+}
+
+// The incumbent comes first. The default has a place, as it may beat an old tuning.
+std::vector<Setting> Session::contenders() const {
+  std::vector<Setting> settings;
+  if (history_->find(incumbent_) && !history_->failed(incumbent_)) settings.push_back(incumbent_);
+  add_once(settings, task_->defaults);
+  const std::size_t places = settings.size() + finalists;
+  for (const Trial* trial : history_->ranking()) {
+    if (settings.size() < places && task_->space.find(trial->knobs))
+      add_once(settings, trial->knobs);
+  }
+  return settings;
+}
+
+// A round times each contender and the all-default call; their checks cost about two rounds more.
+double Session::seconds_for(int rounds) const {
+  const Trial* baseline = history_->find(task_->defaults);
+  if (!baseline || baseline->status != Status::ok) return 0;
+  const double sample = std::max(2e-6 * median(baseline->samples), 4e-3);
+  return sample * (finalists + 2) * (rounds + 2);
+}
+
+std::optional<Verdict> Session::decide(const Lineup& companions, Deadline share, Deadline budget) {
+  try {
+    while (const Trial* baseline = history_->find(task_->defaults)) {
+      if (baseline->status != Status::ok) {
+        throw std::runtime_error(std::string("its default failed (") + name_of(baseline->status) +
+                                 "): " + baseline->detail);
+      }
+      if (history_->settled) return history_->verdicts.back();
+      if (auto verdict = hold_contest(companions, share, budget)) log_->append(*history_, *verdict);
+    }
+  } catch (const OutOfTime&) {
+    return std::nullopt;
+  }
+  return std::nullopt;
+}
+
+// Nothing if a contender fails, which is logged and so bars it from the next contest.
+std::optional<Verdict> Session::hold_contest(const Lineup& companions, Deadline share,
+                                             Deadline budget) {
+  std::vector<Setting> settings = contenders();
+  const std::size_t count = settings.size();
+  std::vector<Lineup> lineups(count, companions);
+  for (std::size_t i = 0; i < count; ++i) lineups[i].push_back({task_, settings[i]});
+  std::size_t all_default =
+      std::find(settings.begin(), settings.end(), task_->defaults) - settings.begin();
+  if (!companions.empty()) {
+    all_default = count;
+    settings.push_back(task_->defaults);
+    lineups.push_back({{task_, task_->defaults}});
+  }
+  const auto passes = [&](std::size_t i, const Outcome& outcome) {
+    if (!outcome.ok())
+      log_->append(*history_, Trial{settings[i], outcome.status, outcome.detail, {}});
+    return outcome.ok();
+  };
+
+  for (std::size_t i = 0; i < lineups.size(); ++i) {
+    if (!passes(i, lab_->check(*task_, lineups[i], budget))) return std::nullopt;
+  }
+  std::vector<std::vector<double>> times(lineups.size());
+  int rounds = 0;
+  // More rounds tell smaller gains from noise, so quick ones may overstay the share a little.
+  const Deadline enough = budget.within(
+      std::min(std::max(share.seconds_left(), 1.0), budget.seconds_left() - seconds_for(0)));
+  for (; rounds < fewest_rounds || (rounds < most_rounds && !enough.passed()); ++rounds) {
+    // Each round starts with another, so that none always runs first.
+    for (std::size_t turn = 0; turn < lineups.size(); ++turn) {
+      const std::size_t i = (turn + rounds) % lineups.size();
+      const Outcome outcome = lab_->time(*task_, lineups[i], budget);
+      if (!passes(i, outcome)) return std::nullopt;
+      times[i].push_back(outcome.microseconds);
+    }
+  }
+
+  std::size_t winner = 0;
+  for (std::size_t i = 1; i < count; ++i) {
+    const bool leads = winner == 0 || median(times[i]) < median(times[winner]);
+    if (leads && clearly_faster(times[i], times[0])) winner = i;
+  }
+  return Verdict{
+      settings[0], settings[winner],         median(times[winner]), median(times[all_default]),
+      rounds,      milliseconds_since_1970()};
+}
+
+}  // namespace sylvite::tune

@@ -1,0 +1,53 @@
+// Tuning one kernel: the search, then the re-measurement that decides.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "autotune/lab/lab.h"
+#include "autotune/records/trial_log.h"
+#include "autotune/search/strategy.h"
+
+namespace sylvite::tune {
+
+struct SearchOptions {
+  Strategy strategy = Strategy::climb;
+  std::size_t batch = 1;          // Candidates compiled at once.
+  std::size_t trials = SIZE_MAX;  // Counting those already in the log.
+  std::uint32_t seed = 1;
+};
+
+// The results for those of the trials that lie in the space.
+Times times_of(const History& history, const Space& space);
+
+class Session {
+ public:
+  // `incumbent` is the best known before this log's own verdicts.
+  Session(const Task& task, const Setting& incumbent, Lab& lab, TrialLog& log);
+
+  // Tries the default and the incumbent, then searches until `share` less the time that `decide`
+  // will need. Work in hand may run on to `budget`.
+  void search(const SearchOptions& options, Deadline share, Deadline budget,
+              const std::function<void(const History&)>& on_progress);
+
+  // Times the finalists in turns against the incumbent, beside `companions`, the winners for the
+  // workload's earlier kernels. Nothing if the budget ends first. Throws if the default fails.
+  std::optional<Verdict> decide(const Lineup& companions, Deadline share, Deadline budget);
+
+ private:
+  void try_out(const std::vector<Setting>& candidates, Deadline deadline,
+               const std::function<void(const History&)>& on_progress);
+  Trial measure(const Setting& knobs, Deadline deadline);
+  [[nodiscard]] std::vector<Setting> contenders() const;
+  [[nodiscard]] double seconds_for(int rounds) const;
+  std::optional<Verdict> hold_contest(const Lineup& companions, Deadline share, Deadline budget);
+
+  const Task* task_;
+  Lab* lab_;
+  TrialLog* log_;
+  History* history_;
+  Setting incumbent_;
+};
+
+}  // namespace sylvite::tune

@@ -1,0 +1,116 @@
+#include "autotune/steps/measure.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "autotune/dispatch.h"
+#include "autotune/lab/worker_lab.h"
+#include "autotune/records/tuning_file.h"
+#include "autotune/report/progress.h"
+#include "autotune/report/text.h"
+#include "autotune/search/statistics.h"
+#include "autotune/steps/plan.h"
+#include "runtime/core/error.h"
+
+namespace sylvite::tune {
+namespace {
+
+using detail::concat;
+
+// The record in the output folder, else what this build dispatches to.
+Setting current_best(const Task& task, const DeviceInfo& device, const std::vector<Record>& records,
+                     Progress& progress) {
+  for (const Record& record : records) {
+    if (!record.key.same_slot(task.key)) continue;
+    if (record.key.same_build(task.key)) return record.knobs;
+    progress.say(concat(
+        task.key.title(), ": its record is stale, being from ",
+        record.key.halide == task.key.halide ? "other sources" : "Halide " + record.key.halide));
+  }
+  if (task.recipe.foreign) return task.defaults;
+  for (const Choice& choice : dispatch(posing_as(device), task.key.op, task.key.call)) {
+    if (choice.variant == task.key.variant) return completed(choice.knobs, task);
+  }
+  return task.defaults;
+}
+
+void keep_shard(Space& space, Shard shard) {
+  std::size_t index = 0;
+  // Dealt in turn, so that no shard gets only one value of a knob that pruning left regular.
+  space.keep_if([&](const Setting&) {
+    ++index;
+    return shard.owns(index + (index / shard.count));
+  });
+}
+
+std::string status_line(const History& history, const Task& task, Deadline budget) {
+  std::string line = concat(task.key.title(), ": ", history.trials.size(), " trials");
+  const std::vector<const Trial*> ranking = history.ranking();
+  const Trial* baseline = history.find(task.defaults);
+  if (baseline && baseline->status == Status::ok) {
+    const double best = median(ranking.front()->samples);
+    line += concat(", best ", duration_text(best), " (",
+                   ratio_text(median(baseline->samples) / best), ")");
+  }
+  if (std::isfinite(budget.seconds_left()))
+    line += concat(", ", std::lround(budget.seconds_left()), " s left");
+  return line;
+}
+
+}  // namespace
+
+bool measure_tasks(std::vector<Task> tasks, const DeviceInfo& device,
+                   const std::filesystem::path& folder, const MeasureOptions& options,
+                   Deadline budget) {
+  KernelStore store(folder / "kernels", options.may_compile);
+  for (Task& task : tasks) {
+    if (options.may_compile) continue;
+    fit_to_device(task, device);
+    task.space.keep_if([&](const Setting& knobs) {
+      detail::require(store.holds(task, knobs), folder.string(), " lacks kernels of ",
+                      task.key.variant, "; run the build step, with all of its shards");
+      return true;
+    });
+  }
+  const std::vector<Record> records = read_tuning_file(tuning_file_for(folder, device.name));
+  TrialLog log(folder / options.shard.log_name());
+  WorkerLab lab(device, store, options.jobs, options.patience);
+  Progress progress;
+  progress.say(concat("tuning on ", device.id, ": ", device.name));
+
+  bool all_tuned = true;
+  Lineup companions;
+  for (std::size_t i = 0; i < tasks.size() && !interrupted; ++i) {
+    Task& task = tasks[i];
+    if (i > 0 && !task.key.same_workload(tasks[i - 1].key)) companions.clear();
+    try {
+      Setting incumbent = current_best(task, device, records, progress);
+      if (!task.space.find(incumbent)) incumbent = task.defaults;
+      keep_shard(task.space, options.shard);
+
+      const Deadline share =
+          budget.within(budget.seconds_left() / static_cast<double>(tasks.size() - i));
+      Session session(task, incumbent, lab, log);
+      session.search(options.search, share, budget, [&](const History& history) {
+        progress.show(status_line(history, task, budget));
+      });
+      const std::optional<Verdict> verdict = session.decide(companions, share, budget);
+      if (!verdict) {
+        progress.say(task.key.title() + ": not decided in time; run again to resume");
+        continue;
+      }
+      companions.push_back({&task, verdict->winner});
+      progress.say(concat(task.key.title(), ": ", duration_text(verdict->microseconds), " a call, ",
+                          ratio_text(verdict->speedup()), " the default's speed, with ",
+                          knobs_text(verdict->winner, task.defaults)));
+    } catch (const std::system_error&) {
+      throw;  // A full disk, say, which the next task would meet too.
+    } catch (const std::runtime_error& error) {
+      progress.say(concat(task.key.title(), " cannot be tuned: ", error.what()));
+      all_tuned = false;
+    }
+  }
+  return all_tuned;
+}
+
+}  // namespace sylvite::tune

@@ -1,0 +1,132 @@
+#include "autotune/steps/select.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <iostream>
+#include <map>
+#include <set>
+
+#include "autotune/records/t4.h"
+#include "autotune/records/tuning_file.h"
+#include "autotune/report/report.h"
+
+namespace sylvite::tune {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> log_files(const std::vector<fs::path>& places) {
+  std::set<fs::path> files;
+  for (const fs::path& place : places) {
+    if (!fs::is_directory(place)) {
+      files.insert(place);
+      continue;
+    }
+    for (const fs::directory_entry& entry : fs::directory_iterator(place)) {
+      if (entry.path().extension() == ".jsonl") files.insert(entry);
+    }
+  }
+  if (files.empty())
+    throw std::runtime_error("there is no trial log in " + places.front().string());
+  return {files.begin(), files.end()};
+}
+
+std::int64_t latest_verdict(const History& history) {
+  std::int64_t latest = 0;
+  for (const Verdict& verdict : history.verdicts) latest = std::max(latest, verdict.timestamp);
+  return latest;
+}
+
+// Shards may have run on different cards, so their verdicts compare by speed-up, not by time.
+std::vector<Result> results_of(const Histories& histories) {
+  std::vector<Result> results;
+  for (const History& history : histories) {
+    const auto supersedes = [&](const History& other) {
+      return other.key.same_slot(history.key) && latest_verdict(other) > latest_verdict(history);
+    };
+    if (history.trials.empty()) continue;
+    if (!history.verdicts.empty() && std::any_of(histories.begin(), histories.end(), supersedes))
+      continue;
+    const Verdict* best = nullptr;
+    for (const Verdict& verdict : history.verdicts) {
+      if (history.failed(verdict.winner)) continue;
+      if (!best || verdict.speedup() > best->speedup()) best = &verdict;
+    }
+    results.push_back({&history, best});
+  }
+  return results;
+}
+
+// A workload's kernels are tuned in turn, so the fullest measurement of it is the fastest.
+Record record_of(const Result& result, const std::vector<Result>& results) {
+  const Key& key = result.history->key;
+  const Verdict* whole = result.verdict;
+  for (const auto& [history, verdict] : results) {
+    if (verdict && history->key.same_workload(key) && verdict->speedup() > whole->speedup())
+      whole = verdict;
+  }
+  return {key, result.verdict->winner, result.history->defaults, whole->microseconds,
+          whole->default_microseconds};
+}
+
+void merge(std::vector<Record>& records, const Result& result, const std::vector<Result>& results) {
+  const History& history = *result.history;
+  const auto old = std::find_if(records.begin(), records.end(), [&](const Record& each) {
+    return each.key.same_slot(history.key);
+  });
+  const bool current = old != records.end() && old->key.same_build(history.key);
+  const bool refuted = current && history.failed(old->knobs);
+  if (!result.verdict) {
+    if (refuted) records.erase(old);
+    return;
+  }
+  const Record record = record_of(result, results);
+  if (old == records.end()) {
+    records.push_back(record);
+    return;
+  }
+  // A record that these logs never raced against yields only to a greater speed-up.
+  const bool raced = old->knobs == result.verdict->incumbent || old->knobs == record.knobs;
+  const bool faster = record.default_microseconds / record.microseconds >
+                      old->default_microseconds / old->microseconds;
+  if (!current || refuted || raced || faster) *old = record;
+}
+
+}  // namespace
+
+bool select_winners(const std::vector<fs::path>& logs, const fs::path& out) {
+  const std::vector<fs::path> files = log_files(logs);
+  fs::create_directories(out);
+  // Shards that share a folder may finish together.
+  const OpenFile folder(out, O_RDONLY);
+  folder.lock(true);
+  const Histories histories = read_logs(files);
+  const std::vector<Result> results = results_of(histories);
+
+  std::map<fs::path, std::vector<Record>> tunings;
+  for (const Result& result : results) {
+    const fs::path file = tuning_file_for(out, result.history->key.device);
+    if (tunings.count(file) == 0) tunings[file] = read_tuning_file(file);
+    merge(tunings[file], result, results);
+  }
+  for (const auto& [file, records] : tunings) {
+    if (records.empty() && !fs::exists(file)) continue;
+    write_tuning_file(file, records);
+    std::cout << "wrote " << file.string() << '\n';
+  }
+
+  fs::create_directories(out / "t4");
+  for (const Result& result : results) {
+    const Key& key = result.history->key;
+    const std::string name =
+        slug(key.variant + ' ' + key.backend) + '-' + digest({key.device, key.call, key.sources});
+    replace_file(out / "t4" / (name + ".json"), to_t4(*result.history));
+  }
+  replace_file(out / "report.html", report_html(results));
+  std::cout << "wrote " << (out / "report.html").string() << '\n';
+  return std::any_of(results.begin(), results.end(),
+                     [](const Result& each) { return each.verdict; });
+}
+
+}  // namespace sylvite::tune

@@ -1,0 +1,1 @@
+sylvite_add_test(autotune_unit sylvite_tuner)
