@@ -23,7 +23,7 @@ History& history_for(Histories& histories, const Key& key) {
   for (History& history : histories) {
     if (history.key.same_slot(key) && history.key.same_build(key)) return history;
   }
-  return histories.emplace_back(History{key, {}, {}, {}, {}, false});
+  return histories.emplace_back(History{key, {}, {}, {}, {}});
 }
 
 std::string line_of(const char* type, const Key& key, const Json& fields) {
@@ -76,7 +76,6 @@ void read_log(const fs::path& file, Histories& histories) {
     } else if (line.at("type") == "verdict") {
       if (judged.insert(history).second) history->verdicts.emplace_back();
       history->verdicts.back() = verdict_from(line);
-      history->settled = true;
     } else {
       history->add(trial_from(line));
     }
@@ -100,10 +99,8 @@ void History::add(const Trial& trial) {
                                   [&](const Trial& other) { return other.knobs == trial.knobs; });
   if (known == trials.end()) {
     trials.push_back(trial);
-    settled = settled && trial.status != Status::ok;
   } else if (trial.status != Status::ok) {
     *known = trial;
-    settled = false;
   }
 }
 
@@ -178,7 +175,6 @@ void TrialLog::append(History& history, const Verdict& verdict) {
                        {"timestamp", verdict.timestamp}}));
   file_.sync();
   history.verdicts = {verdict};
-  history.settled = true;
 }
 
 }  // namespace sylvite::tune

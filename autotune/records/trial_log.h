@@ -18,7 +18,6 @@ struct History {
   Setting defaults;
   std::vector<Trial> trials;      // One for each setting. A failure outweighs any success.
   std::vector<Verdict> verdicts;  // The latest of each log.
-  bool settled = false;           // No trial has succeeded since the latest verdict.
 
   void add(const Trial& trial);
   [[nodiscard]] const Trial* find(const Setting& knobs) const;

@@ -130,8 +130,10 @@ std::optional<Verdict> Session::decide(const Lineup& companions, Deadline share,
         throw std::runtime_error(std::string("its default failed (") + name_of(baseline->status) +
                                  "): " + baseline->detail);
       }
-      if (history_->settled) return history_->verdicts.back();
-      if (auto verdict = hold_contest(companions, share, budget)) log_->append(*history_, *verdict);
+      if (auto verdict = hold_contest(companions, share, budget)) {
+        log_->append(*history_, *verdict);
+        return verdict;
+      }
     }
   } catch (const OutOfTime&) {
     return std::nullopt;

@@ -99,7 +99,7 @@ bool measure_tasks(std::vector<Task> tasks, const DeviceInfo& device,
         progress.say(task.key.title() + ": not decided in time; run again to resume");
         continue;
       }
-      companions.push_back({&task, verdict->winner});
+      if (verdict->winner != task.defaults) companions.push_back({&task, verdict->winner});
       progress.say(concat(task.key.title(), ": ", duration_text(verdict->microseconds), " a call, ",
                           ratio_text(verdict->speedup()), " the default's speed, with ",
                           knobs_text(verdict->winner, task.defaults)));

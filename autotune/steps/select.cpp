@@ -58,12 +58,12 @@ std::vector<Result> results_of(const Histories& histories) {
   return results;
 }
 
-// A workload's kernels are tuned in turn, so the fullest measurement of it is the fastest.
+// A workload's kernels are tuned in turn, so its latest verdict timed all of their winners.
 Record record_of(const Result& result, const std::vector<Result>& results) {
   const Key& key = result.history->key;
   const Verdict* whole = result.verdict;
   for (const auto& [history, verdict] : results) {
-    if (verdict && history->key.same_workload(key) && verdict->speedup() > whole->speedup())
+    if (verdict && history->key.same_workload(key) && verdict->timestamp > whole->timestamp)
       whole = verdict;
   }
   return {key, result.verdict->winner, result.history->defaults, whole->microseconds,
