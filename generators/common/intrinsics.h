@@ -81,6 +81,21 @@ class Intrinsics {
     return dp2a(weights[2], 0, true, dp2a(weights[0], weights[1], false, start));
   }
 
+  // `start` plus an even number of int32 values times their weights; both must fit in int16.
+  // A CPU then has one instruction for each pair.
+  [[nodiscard]] Expr dot_shorts(const std::vector<Expr>& values, const std::vector<int>& weights,
+                                const Expr& start) const {
+    using namespace Halide;
+    const auto term = [&](std::size_t i) {
+      if (gpu_) return cast<uint32_t>(values[i]) * cast<uint32_t>(weights[i]);
+      return widening_mul(cast<int16_t>(values[i]), cast<int16_t>(weights[i]));
+    };
+    // Unsigned, so that Halide's simplifier does not regroup the sum with what uses it.
+    Expr sum = cast<uint32_t>(start);
+    for (std::size_t i = 0; i < values.size(); i += 2) sum += cast<uint32_t>(term(i) + term(i + 1));
+    return cast<int32_t>(sum);
+  }
+
   // float16 is stored as uint16, because OpenCL devices and older CPUs lack the type.
   [[nodiscard]] Expr half_to_float(const Expr& bits) const {
     using namespace Halide;

@@ -14,14 +14,15 @@ Eight eight(const Item& item) {
   return items;
 }
 
-// Y, Cb or Cr of a pixel's word, in 16-bit fixed point.
-Expr to_ycbcr(const Expr& pixel, int component, const Intrinsics& ops) {
-  if (component == 0) return ops.dot_bytes(pixel, {19595, 38470, 7471}, 32768) >> 16;
+// Both conversions are in 16-bit fixed point.
+std::vector<Expr> to_ycbcr(const Expr& pixel, const Intrinsics& ops) {
+  const auto weigh = [&](int red, int green, int blue) {
+    return ops.dot_bytes(pixel, {red, green, blue}, 32768) >> 16;
+  };
   // Chroma is 128 + ((weights . pixel + 32767) >> 16). It is written with the weights negated,
   // because -32768 fits in 16 bits and 32768 does not.
-  const std::array<int, 3> negated =
-      component == 1 ? std::array{11059, 21709, -32768} : std::array{-32768, 27439, 5329};
-  return 128 - (ops.dot_bytes(pixel, negated, 32768) >> 16);
+  return {weigh(19595, 38470, 7471), 128 - weigh(11059, 21709, -32768),
+          128 - weigh(-32768, 27439, 5329)};
 }
 
 std::vector<Expr> to_rgb(const Expr& y, const Expr& cb, const Expr& cr) {
@@ -36,13 +37,17 @@ std::vector<Expr> to_rgb(const Expr& y, const Expr& cb, const Expr& cr) {
 void define_samples(EncodeStages& s, const Spec& spec, const Intrinsics& ops) {
   const PixelReader& in = s.reader;
   const int rows = spec.rows_per_line();
-  const auto component = [&](int which, const Expr& i, int row) {
-    const Expr pixel = in.pixels(i, in.strip, row, in.line, in.n);
-    return spec.channels() == 1 ? Intrinsics::byte_of(pixel, 0) : to_ycbcr(pixel, which, ops);
+  const Expr pixel = in.pixels(in.i, in.strip, in.row, in.line, in.n);
+  s.ycbcr(in.i, s.component, in.strip, in.row, in.line, in.n) =
+      ops.narrow(16, spec.channels() == 1 ? Intrinsics::byte_of(pixel, 0)
+                                          : mux(s.component, to_ycbcr(pixel, ops)));
+
+  const auto component = [&](int which, const Expr& i, int row) -> Expr {
+    return s.ycbcr(i, which, in.strip, row, in.line, in.n);
   };
   // The mean of 2x2 or 2x1 samples, with a rounding bias that alternates by column.
   const auto halved = [&](int which, const Expr& i) {
-    Expr sum = i % 2 + (rows - 1);
+    Expr sum = ops.narrow(16, i % 2 + (rows - 1));
     for (int row = 0; row < rows; ++row) {
       sum += component(which, 2 * i, row) + component(which, 2 * i + 1, row);
     }
@@ -81,25 +86,27 @@ void define_blocks(EncodeStages& s, const Spec& spec, const Intrinsics& ops) {
     part = select(chroma_band, 2, s.v % 2);
     line = unsafe_promise_clamped(select(chroma_band, s.v, 4 * s.band + s.v / 2), 0, 7);
   }
-  s.row_pass(s.v, s.block, s.band, s.mcu_row, n) = Tuple(forward_dct_of_row(eight([&](int x) {
+  s.block_row(s.v, s.block, s.band, s.mcu_row, n) = Tuple(eight([&](int x) {
     const Expr word = s.sample_words(2 * s.block + x / 4, part, 8 * s.mcu_row + line, n);
     return Intrinsics::byte_of(word, x % 4);
-  })));
+  }));
+  s.row_pass(s.v, s.block, s.band, s.mcu_row, n) = Tuple(
+      forward_dct_of_row(Tuple(s.block_row(s.v, s.block, s.band, s.mcu_row, n)).as_vector(), ops));
   s.after_rows(s.u, s.v, s.block, s.band, s.mcu_row, n) =
       mux(s.u, Tuple(s.row_pass(s.v, s.block, s.band, s.mcu_row, n)));
 
   const Eight coefficients = forward_dct_of_column(
-      eight([&](int y) { return s.after_rows(s.u, y, s.block, s.band, s.mcu_row, n); }));
+      eight([&](int y) { return s.after_rows(s.u, y, s.block, s.band, s.mcu_row, n); }), ops);
   s.quantised(s.u, s.block, s.band, s.mcu_row, n) = Tuple(eight([&](int v) {
     return quantise(coefficients[v], s.steps(v, s.u, select(chroma_band, 1, 0), n));
   }));
-  s.column_pass(s.u, s.block, s.band, s.mcu_row, n) = Tuple(
-      inverse_dct_of_column(Tuple(s.quantised(s.u, s.block, s.band, s.mcu_row, n)).as_vector()));
+  s.column_pass(s.u, s.block, s.band, s.mcu_row, n) = Tuple(inverse_dct_of_column(
+      Tuple(s.quantised(s.u, s.block, s.band, s.mcu_row, n)).as_vector(), ops));
   s.after_columns(s.u, s.v, s.block, s.band, s.mcu_row, n) =
       mux(s.v, Tuple(s.column_pass(s.u, s.block, s.band, s.mcu_row, n)));
 
   const Eight row = inverse_dct_of_row(
-      eight([&](int u) { return s.after_columns(u, s.v, s.block, s.band, s.mcu_row, n); }));
+      eight([&](int u) { return s.after_columns(u, s.v, s.block, s.band, s.mcu_row, n); }), ops);
   s.last_pass(s.v, s.block, s.band, s.mcu_row, n) =
       Tuple(ops.pack_bytes({row[0], row[1], row[2], row[3]}),
             ops.pack_bytes({row[4], row[5], row[6], row[7]}));
@@ -123,16 +130,14 @@ void define_upsampling(DecodeStages& s, const Spec& spec, const Intrinsics& ops)
     s.upsampled(x, c, y, n) = s.chroma(x, c, y, n);
     return;
   }
-  const Expr smooth = spec.access == Access::aligned ? Expr(0) == 0 : s.picture.width > 4;
+  const Expr smooth = spec.access == Access::aligned ? cast<bool>(true) : s.picture.width > 4;
   const auto in_column = [&](const Expr& line) { return ops.narrow(16, s.chroma(x, c, line, n)); };
   const auto in_row = [&](const Expr& column) { return s.blended(column, c, y, n); };
-  const Expr columns = cast<uint32_t>(select(smooth, (s.picture.width + 1) / 2, 0));
-  const Expr sum = [&] {
-    s.blended(x, c, y, n) = spec.rows_per_line() == 1
-                                ? in_column(y)
-                                : three_to_one(y, in_column, [&](const Expr&) { return smooth; });
-    return three_to_one(x, in_row, [&](const Expr& at) { return cast<uint32_t>(at) < columns; });
-  }();
+  const Expr columns = select(smooth, (s.picture.width + 1) / 2, 0);
+  s.blended(x, c, y, n) = spec.rows_per_line() == 1
+                              ? in_column(y)
+                              : three_to_one(y, in_column, [&](const Expr&) { return smooth; });
+  const Expr sum = three_to_one(x, in_row, [&](const Expr& at) { return is_within(at, columns); });
   const Expr rounded = spec.rows_per_line() == 1 ? (sum + ops.narrow(16, 1 + x % 2)) >> 2
                                                  : (sum + ops.narrow(16, 8 - x % 2)) >> 4;
   s.upsampled(x, c, y, n) = ops.narrow(8, rounded);
@@ -168,7 +173,8 @@ DecodeStages define_decode(const Planes& planes, const Frame& frame, const Spec&
   };
   s.luma_words(x, y, n) =
       stored(x / strip_words, x % strip_words, y % 8, y / 8 % rows, y / 8 / rows);
-  const Expr luma = cast<int>(ops.byte_in_row(s.luma_words(x / 4, y, n), x));
+  s.luma(x, y, n) = ops.byte_in_row(s.luma_words(x / 4, y, n), x);
+  const Expr luma = cast<int>(s.luma(x, y, n));
 
   Expr colour = luma;
   if (spec.channels() == 3) {
@@ -184,7 +190,7 @@ DecodeStages define_decode(const Planes& planes, const Frame& frame, const Spec&
   colour = ops.narrow(8, colour);
   if (spec.access != Access::aligned) {
     const Expr zero = ops.narrow(8, frame.sign_flip & 0xff);  // Once the sign is flipped back.
-    colour = select(x < s.picture.width && y < s.picture.height, colour, zero);
+    colour = select(is_within(x, s.picture.width) && is_within(y, s.picture.height), colour, zero);
   }
   s.colours(x, c, y, n) = colour;
   s.writer = define_writer(s.colours, frame, spec, ops);

@@ -11,23 +11,27 @@
 namespace sylvite::jpeg {
 
 struct EncodeStages {
-  Halide::Var word{"word"}, part{"part"}, band{"band"}, mcu_row{"mcu_row"};
-  Halide::Var block{"block"}, u{"u"}, v{"v"}, is_chroma{"is_chroma"};
+  Halide::Var component{"component"}, word{"word"}, part{"part"};
+  Halide::Var band{"band"}, mcu_row{"mcu_row"}, block{"block"};
+  Halide::Var u{"u"}, v{"v"}, is_chroma{"is_chroma"};
 
-  PixelReader reader;  // Has the Vars i, strip, row, line and n.
-  // Part p of a line is a row of samples: luma's one or two, then chroma's.
+  PixelReader reader;           // Has the Vars i, strip, row, line and n.
+  Halide::Func ycbcr{"ycbcr"};  // (i, component, strip, row, line, n)
+  // Each part of a line is a row of samples: luma's one or two, then chroma's.
   Halide::Func samples{"samples"};            // (i, strip, part, line, n)
   Halide::Func sample_words{"sample_words"};  // (word, part, line, n)
   Halide::Func steps{"steps"};                // (v, u, is_chroma, n)
 
-  // All end in (block, band, mcu_row, n). A pass is a Tuple for a whole row v or column u.
+  // These end in (block, band, mcu_row, n). One with only u or v is a Tuple of that column or row.
+  Halide::Func block_row{"block_row"};          // (v, ...)
   Halide::Func row_pass{"row_pass"};            // (v, ...)
   Halide::Func after_rows{"after_rows"};        // (u, v, ...)
   Halide::Func quantised{"quantised"};          // (u, ...)
   Halide::Func column_pass{"column_pass"};      // (u, ...)
   Halide::Func after_columns{"after_columns"};  // (u, v, ...)
-  Halide::Func last_pass{"last_pass"};          // (v, ...): two words
-  Halide::Func planes{"planes"};                // (word, v, band, mcu_row, n)
+  Halide::Func last_pass{"last_pass"};          // (v, ...), packed into two words
+
+  Halide::Func planes{"planes"};  // (word, v, band, mcu_row, n)
 };
 
 struct Qualities {
@@ -44,6 +48,7 @@ struct DecodeStages {
   Picture picture;
   Halide::Func luma_words{"luma_words"};      // (x, y, n), four samples to a word
   Halide::Func chroma_words{"chroma_words"};  // (x, c, y, n)
+  Halide::Func luma{"luma"};                  // (x, y, n)
   Halide::Func chroma{"chroma"};              // (x, c, y, n), at its own resolution
   Halide::Func blended{"blended"};            // Upsampled down the columns
   Halide::Func upsampled{"upsampled"};        // And along the rows

@@ -2,8 +2,7 @@
 
 #include <array>
 #include <cstdint>
-
-#include "generators/common/intrinsics.h"
+#include <tuple>
 
 namespace sylvite::jpeg {
 namespace {
@@ -19,69 +18,57 @@ constexpr std::array<std::array<int, 4>, 4> odd_cosines{{{11363, 9633, 6437, 226
                                                          {9633, -2259, -11362, -6436},
                                                          {6437, -11362, 2261, 9633},
                                                          {2260, -6436, 9633, -11363}}};
+constexpr std::array<std::array<int, 2>, 2> flat_cosines{{{8192, 8192}, {8192, -8192}}};
 constexpr std::array<std::array<int, 2>, 2> even_cosines{{{10703, 4433}, {4433, -10704}}};
 
-// Sums are unsigned, which stops Halide's simplifier from regrouping them round the shifts and
-// so computing shared terms twice.
-Expr wrapping(const Expr& value) { return cast<uint32_t>(value); }
-Expr whole(const Expr& sum) { return cast<int32_t>(sum); }
-Expr shifted_down(const Expr& sum, int bits) { return whole(sum) >> bits; }
-
 template <std::size_t N>
-Expr dot(const std::array<int, N>& weights, const Eight& values, int start) {
-  Expr sum = wrapping(start);
-  for (std::size_t i = 0; i < N; ++i) sum += wrapping(values[i]) * wrapping(weights[i]);
-  return sum;
+Expr dot(const std::array<int, N>& cosines, const Eight& values, const Expr& start,
+         const Intrinsics& ops) {
+  return ops.dot_shorts(values, {cosines.begin(), cosines.end()}, start);
 }
 
 // The transform, scaled by 2^(cosine_bits - shift). `mean` is taken from every input.
-Eight forward_dct(const Eight& in, int shift, int mean) {
+Eight forward_dct(const Eight& in, int shift, int mean, const Intrinsics& ops) {
   const int half = 1 << (shift - 1);
   Eight sums;
   Eight differences;
   for (int x = 0; x < 4; ++x) {
-    sums.push_back(wrapping(in[x]) + wrapping(in[7 - x]));
-    differences.push_back(wrapping(in[x]) - wrapping(in[7 - x]));
+    sums.push_back(in[x] + in[7 - x]);
+    differences.push_back(in[x] - in[7 - x]);
   }
   const Expr outer = sums[0] + sums[3];
   const Expr inner = sums[1] + sums[2];
-  // Frequencies 0 and 4 have cosines of one, so need no multiplication.
-  const auto rescale = [&](const Expr& sum) {
-    if (shift < cosine_bits) return whole(sum * (1 << (cosine_bits - shift)));
-    return shifted_down(sum + (half >> cosine_bits), shift - cosine_bits);
-  };
 
   Eight out(8);
-  out[0] = rescale(outer + inner - (8 * mean));
-  out[4] = rescale(outer - inner);
+  out[0] = dot(flat_cosines[0], {outer - 8 * mean, inner}, half, ops);
+  out[4] = dot(flat_cosines[1], {outer, inner}, half, ops);
   for (int k = 0; k < 2; ++k) {
-    out[2 + (4 * k)] =
-        shifted_down(dot(even_cosines[k], {sums[0] - sums[3], sums[1] - sums[2]}, half), shift);
+    out[2 + (4 * k)] = dot(even_cosines[k], {sums[0] - sums[3], sums[1] - sums[2]}, half, ops);
   }
-  for (int k = 0; k < 4; ++k) {
-    out[1 + (2 * k)] = shifted_down(dot(odd_cosines[k], differences, half), shift);
-  }
+  for (int k = 0; k < 4; ++k) out[1 + (2 * k)] = dot(odd_cosines[k], differences, half, ops);
+  for (Expr& value : out) value = value >> shift;
   return out;
 }
 
 // The inverse, scaled likewise. `mean` is added to every output.
-Eight inverse_dct(const Eight& in, int shift, int mean) {
-  const int rounding = (1 << (shift - 1)) + (mean << shift);
+Eight inverse_dct(const Eight& in, int shift, int mean, const Intrinsics& ops) {
+  // base + wave and base - wave. Taking the second from the first keeps compilers from
+  // multiplying the wave out again with its signs changed.
+  const auto mirrored = [&](const Expr& base, const auto& cosines, const Eight& amplitudes) {
+    const Expr sum = dot(cosines, amplitudes, base, ops);
+    return std::pair(sum, 2 * base - sum);
+  };
   Eight even(4);
   for (int x = 0; x < 2; ++x) {
-    const Expr flat =
-        x == 0 ? wrapping(in[0]) + wrapping(in[4]) : wrapping(in[0]) - wrapping(in[4]);
-    const Expr level = flat * (1 << cosine_bits) + rounding;
-    const Expr wave = dot(even_cosines[x], {in[2], in[6]}, 0);
-    even[x] = whole(level) + whole(wave);
-    even[3 - x] = whole(level) - whole(wave);
+    const Expr level =
+        dot(flat_cosines[x], {in[0], in[4]}, (1 << (shift - 1)) + (mean << shift), ops);
+    std::tie(even[x], even[3 - x]) = mirrored(level, even_cosines[x], {in[2], in[6]});
   }
   Eight out(8);
   for (int x = 0; x < 4; ++x) {
-    const Expr odd = whole(dot(odd_cosines[x], {in[1], in[3], in[5], in[7]}, 0));
-    out[x] = (even[x] + odd) >> shift;
-    out[7 - x] = (even[x] - odd) >> shift;
+    std::tie(out[x], out[7 - x]) = mirrored(even[x], odd_cosines[x], {in[1], in[3], in[5], in[7]});
   }
+  for (Expr& value : out) value = value >> shift;
   return out;
 }
 
@@ -111,20 +98,20 @@ Expr base_word(const Expr& index, int first, int count) {
 
 }  // namespace
 
-Eight forward_dct_of_row(const Eight& samples) {
-  return forward_dct(samples, cosine_bits - guard_bits, 128);
+Eight forward_dct_of_row(const Eight& samples, const Intrinsics& ops) {
+  return forward_dct(samples, cosine_bits - guard_bits, 128, ops);
 }
 
-Eight forward_dct_of_column(const Eight& values) {
-  return forward_dct(values, cosine_bits + guard_bits, 0);
+Eight forward_dct_of_column(const Eight& values, const Intrinsics& ops) {
+  return forward_dct(values, cosine_bits + guard_bits, 0, ops);
 }
 
-Eight inverse_dct_of_column(const Eight& coefficients) {
-  return inverse_dct(coefficients, cosine_bits - guard_bits, 0);
+Eight inverse_dct_of_column(const Eight& coefficients, const Intrinsics& ops) {
+  return inverse_dct(coefficients, cosine_bits - guard_bits, 0, ops);
 }
 
-Eight inverse_dct_of_row(const Eight& values) {
-  Eight samples = inverse_dct(values, cosine_bits + guard_bits + 3, 128);
+Eight inverse_dct_of_row(const Eight& values, const Intrinsics& ops) {
+  Eight samples = inverse_dct(values, cosine_bits + guard_bits + 3, 128, ops);
   // libjpeg-turbo's SIMD code saturates here; its C code wraps.
   for (Expr& sample : samples) sample = clamp(sample, 0, 255);
   return samples;
@@ -133,8 +120,9 @@ Eight inverse_dct_of_row(const Eight& values) {
 Tuple quantisation_step(const Expr& u, const Expr& v, const Expr& is_chroma, const Expr& quality) {
   const Expr index = 64 * is_chroma + 8 * v + u;
   const Expr base = Intrinsics::byte_of(base_word(index / 4, 0, 32), u % 4);
-  const Expr scale = select(quality < 50, cast<int>(5000 / wrapping(quality)), 200 - 2 * quality);
-  const Expr step = clamp(cast<int>(wrapping(base * scale + 50) / 100), 1, 255);
+  const Expr scale =
+      select(quality < 50, cast<int>(5000 / cast<uint32_t>(quality)), 200 - 2 * quality);
+  const Expr step = clamp(cast<int>(cast<uint32_t>(base * scale + 50) / 100), 1, 255);
   // A hair over 1 / (8 step), so that halves round away from zero. The excess is more than any
   // device's error in dividing, and too little to move a coefficient under 2^14 past a half.
   return {step, (0.125F + 0x1p-21F) / cast<float>(step)};

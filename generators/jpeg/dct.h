@@ -5,16 +5,18 @@
 
 #include <vector>
 
+#include "generators/common/intrinsics.h"
+
 namespace sylvite::jpeg {
 
 using Eight = std::vector<Halide::Expr>;  // A row or column of a block.
 
 // Forward, rows come first: from samples in 0..255 to coefficients that are 8 times too large.
-Eight forward_dct_of_row(const Eight& samples);
-Eight forward_dct_of_column(const Eight& values);
+Eight forward_dct_of_row(const Eight& samples, const Intrinsics& ops);
+Eight forward_dct_of_column(const Eight& values, const Intrinsics& ops);
 // Backward, columns come first: from true coefficients to saturated samples.
-Eight inverse_dct_of_column(const Eight& coefficients);
-Eight inverse_dct_of_row(const Eight& values);
+Eight inverse_dct_of_column(const Eight& coefficients, const Intrinsics& ops);
+Eight inverse_dct_of_row(const Eight& values, const Intrinsics& ops);
 
 // Entry (u, v) of the baseline table for that quality, as {step, multiplier} for `quantise`.
 Halide::Tuple quantisation_step(const Halide::Expr& u, const Halide::Expr& v,

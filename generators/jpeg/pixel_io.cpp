@@ -43,9 +43,14 @@ Expr interleaved_pixel(const Expr& i, int channels, const Intrinsics& ops, const
   return ops.unaligned_word(word(byte / 4), word((byte + channels - 1) / 4), byte % 4);
 }
 
+// Pixel x of the picture, or its last one, in row y of the frame.
 Expr strided_pixel(const PixelSource& source, const Frame& frame, const PixelReader& r,
                    const Expr& x, const Expr& y, const Spec& spec, const Intrinsics& ops) {
-  const Expr column = unsafe_promise_clamped(r.picture.x + x, 0, frame.width - 1);
+  const auto in_frame = [&](const Expr& column) {
+    return unsafe_promise_clamped(column, 0, frame.width - 1);
+  };
+  const Expr column =
+      min(likely(in_frame(r.picture.x) + x), in_frame(r.picture.x + r.picture.width - 1));
   const Expr row = unsafe_promise_clamped(y, 0, frame.height - 1);
   const Expr pixel = pixel_word(spec, ops, [&](int c) {
     return element_to_byte(source.elements(column, c, row, r.n), spec, ops);
@@ -82,7 +87,7 @@ Expr packed_pixel(const PixelSource& source, const Frame& frame, PixelReader& r,
   const Expr index =
       unsafe_promise_clamped(min(start / 4 + r.i, source.last_word), 0, source.last_word);
   r.loaded(r.i, r.plane, r.strip, r.row, r.line, r.n) = source.words(index, 0, 0, 0);
-  r.last_pixel(r.row, r.line, r.n) = strided_pixel(source, frame, r, last, y, spec, ops);
+  r.last_pixel(r.row, r.line, r.n) = strided_pixel(source, frame, r, frame.width, y, spec, ops);
 
   const Expr pixel = interleaved_pixel(r.i, spec.channels(), ops, [&](const Expr& i) {
     const Expr word =
@@ -90,7 +95,8 @@ Expr packed_pixel(const PixelSource& source, const Frame& frame, PixelReader& r,
                            r.loaded(i + 1, 0, r.strip, r.row, r.line, r.n), start % 4);
     return flip_signs(word, frame, spec);
   });
-  return select(r.i < last - strip_width * r.strip, pixel, r.last_pixel(r.row, r.line, r.n));
+  return select(is_within(r.i, max(last - strip_width * r.strip, 0)), pixel,
+                r.last_pixel(r.row, r.line, r.n));
 }
 
 }  // namespace
@@ -109,8 +115,7 @@ PixelReader define_reader(const PixelSource& source, const Frame& frame, const S
   } else if (spec.access == Access::packed) {
     pixel = packed_pixel(source, frame, r, y, spec, ops);
   } else {
-    const Expr x = min(likely(strip_width * r.strip + r.i), r.picture.width - 1);
-    pixel = strided_pixel(source, frame, r, x, y, spec, ops);
+    pixel = strided_pixel(source, frame, r, strip_width * r.strip + r.i, y, spec, ops);
   }
   r.pixels(r.i, r.strip, r.row, r.line, r.n) = pixel;
   return r;
@@ -127,7 +132,9 @@ PixelWriter define_writer(const Func& colours, const Frame& frame, const Spec& s
   const Expr word = ops.pack_row_bytes({colour(0), colour(1), colour(2), colour(3)});
   w.words(w.x, w.plane, w.y, w.n) = flip_signs(word, frame, spec);
 
-  const Expr byte = ops.byte_in_row(w.words(w.x / 4, w.plane, w.y, w.n), w.x);
+  w.bytes(w.x, w.plane, w.y, w.n) = ops.byte_in_row(w.words(w.x / 4, w.plane, w.y, w.n), w.x);
+
+  const Expr byte = w.bytes(w.x, w.plane, w.y, w.n);
   Expr element = cast<uint8_t>(byte);
   if (spec.access == Access::aligned) element = w.words(w.x, w.plane, w.y, w.n);
   if (spec.element != Element::u8) element = byte_to_float(cast<int>(byte));

@@ -35,6 +35,7 @@ struct PixelWriter {
   Halide::Var x{"x"}, plane{"plane"}, y{"y"}, n{"n"};
 
   Halide::Func words{"pixel_words"};  // (x, plane, y, n): the rows' bytes, four to a word
+  Halide::Func bytes{"pixel_bytes"};  // (x, plane, y, n): and taken out again
   // (x, plane, y, n). x counts words for aligned access, bytes for packed, pixels for strided.
   Halide::Func output{"pixel_output"};
 };

@@ -37,21 +37,27 @@ cuda::Pointer pointer(Address address) {
   return reinterpret_cast<cuda::Pointer>(address.data) + address.offset;
 }
 
-// Makes a context current, and gives the thread its own back afterwards.
+// Makes a context current. A thread that had another gets it back afterwards; one that had none
+// keeps this one, as with CUDA's runtime API, which spares later calls the switch.
 class CurrentContext {
  public:
   explicit CurrentContext(Handle context) {
-    check(driver().push_context(context), "enter its context");
+    check(driver_->get_context(&previous_), "find the current context");
+    if (previous_ == context) {
+      previous_ = nullptr;
+    } else {
+      check(driver_->set_context(context), "enter its context");
+    }
   }
   CurrentContext(const CurrentContext&) = delete;
   CurrentContext& operator=(const CurrentContext&) = delete;
   ~CurrentContext() {
-    Handle popped = nullptr;
-    driver_->pop_context(&popped);
+    if (previous_) driver_->set_context(previous_);
   }
 
  private:
   const cuda::Driver* driver_ = &driver();
+  Handle previous_ = nullptr;
 };
 
 class CudaDevice : public DeviceHandle {
@@ -141,10 +147,10 @@ class CudaQueue : public Queue {
 
   // cuMemFree waits for the work that uses the memory.
   void release(void* data) noexcept override {
-    if (driver_->push_context(context_) != 0) return;
-    driver_->free(pointer({data, 0}));
-    Handle popped = nullptr;
-    driver_->pop_context(&popped);
+    guarded([&] {
+      const CurrentContext current(context_);
+      driver().free(pointer({data, 0}));
+    });
   }
 
   // A kernel that touches a bad address ruins the context for the whole process.

@@ -34,8 +34,8 @@ struct Driver {
   Result (*device_memory)(std::size_t*, int) = library["cuDeviceTotalMem_v2"];
 
   Result (*retain_primary_context)(Handle*, int) = library["cuDevicePrimaryCtxRetain"];
-  Result (*push_context)(Handle) = library["cuCtxPushCurrent_v2"];
-  Result (*pop_context)(Handle*) = library["cuCtxPopCurrent_v2"];
+  Result (*get_context)(Handle*) = library["cuCtxGetCurrent"];
+  Result (*set_context)(Handle) = library["cuCtxSetCurrent"];
 
   Result (*stream_create)(Handle*, unsigned) = library["cuStreamCreate"];
   Result (*stream_destroy)(Handle) = library["cuStreamDestroy_v2"];

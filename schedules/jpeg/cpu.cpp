@@ -58,11 +58,13 @@ void schedule_on_cpu(EncodeStages& s, const ImageParam& images, const Spec& spec
       .vectorize(lane)
       .unroll(s.part)
       .never_partition_all();
-  s.samples.compute_at(s.sample_words, in.strip)
+  const LoopLevel strip(s.sample_words, in.strip);
+  s.samples.compute_at(strip)
       .bound(in.i, 0, strip_width)
       .vectorize(in.i, 8)
       .unroll(in.i)
       .unroll(s.part);
+  s.ycbcr.compute_at(strip).vectorize(in.i).unroll(s.component).unroll(in.row);
 
   in.pixels.compute_at(s.sample_words, in.line)
       .bound_storage(in.strip, knobs.batch_strips)
@@ -96,33 +98,36 @@ void schedule_on_cpu(DecodeStages& s, const Spec& spec, const Knobs& knobs) {
   if (spec.channels() == 3) vectorise_when(is_interleaved(pixels));
   vectorise_when(pixels.dim(0).stride() == 1);
 
-  out.words.compute_at(row)
+  // Words turn into bytes for free only in a Func that does nothing else.
+  out.bytes.compute_at(row)
       .store_in(MemoryType::Stack)
-      .split(out.x, out.x, lane, vector / 4, round_up)
+      .split(out.x, out.x, lane, vector, round_up)
       .reorder(lane, out.plane, out.x)
       .vectorize(lane)
       .unroll(out.plane);
-  s.colours.compute_at(out.words, out.x).vectorize(s.x).unroll(s.c);
-  s.luma_words.compute_at(out.words, out.x).vectorize(s.x, strip_words).unroll(s.x);
+  const LoopLevel run(out.bytes, out.x);
+  out.words.compute_at(run).vectorize(out.x).unroll(out.plane);
+  s.colours.compute_at(run).vectorize(s.x).unroll(s.c);
+  s.luma.compute_at(run).vectorize(s.x);
+  s.luma_words.compute_at(run).vectorize(s.x, strip_words).unroll(s.x);
   if (spec.channels() == 1) return;
 
-  if (!spec.halves_width()) {
-    s.chroma_words.compute_at(out.words, out.x).vectorize(s.x, strip_words).unroll(s.x).unroll(s.c);
-    return;
-  }
-  s.upsampled.compute_at(out.words, out.x)
-      .split(s.x, s.x, parity, 2, round_up)
-      .vectorize(s.x)
-      .unroll(parity)
-      .unroll(s.c);
+  const int strip_samples = spec.halves_width() ? strip_width / 2 : strip_width;
+  s.chroma.compute_at(out.output, task)
+      .align_bounds(s.x, vector / 2)
+      .vectorize(s.x, vector / 2, round_up);
+  s.chroma_words.compute_at(s.chroma, s.x).vectorize(s.x, strip_samples / 4).unroll(s.x);
+  if (!spec.halves_width()) return;
+
   s.blended.compute_at(row)
       .store_in(MemoryType::Stack)
       .align_bounds(s.x, vector / 2)
       .vectorize(s.x, vector / 2, round_up);
-  s.chroma_words.compute_at(row)
-      .store_in(MemoryType::Stack)
-      .align_bounds(s.x, 2)
-      .vectorize(s.x, 2, round_up);
+  s.upsampled.compute_at(run)
+      .split(s.x, s.x, parity, 2, round_up)
+      .vectorize(s.x)
+      .unroll(parity)
+      .unroll(s.c);
 }
 
 }  // namespace sylvite::jpeg

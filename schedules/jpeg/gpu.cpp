@@ -38,14 +38,14 @@ void convert_tile(EncodeStages& s, const LoopLevel& tile, const Spec& spec, cons
 
   const LoopLevel strip(shared, turn);
   in_registers(s.sample_words, strip).unroll(s.word).unroll(s.part);
+  in_registers(s.ycbcr, strip).unroll(in.i).unroll(s.component).unroll(in.row);
   in_registers(s.samples, strip).bound(in.i, 0, strip_width).unroll(in.i).unroll(s.part);
-  in_registers(in.pixels, strip).unroll(in.i).unroll(in.row);
+  in_registers(in.pixels, strip).bound(in.i, 0, strip_width).unroll(in.i).unroll(in.row);
   if (spec.access != Access::aligned) in_registers(in.picture.bounds, {shared, thread});
   if (spec.access == Access::strided) return;
 
   in_registers(in.loaded, strip)
-      .bound_extent(in.strip, 1)
-      .bound_extent(in.line, 1)
+
       .unroll(in.plane)
       .unroll(in.row);
   if (spec.access == Access::aligned) {
@@ -85,19 +85,17 @@ void schedule_on_gpu(EncodeStages& s, const Spec& spec, const Knobs& knobs) {
         .fuse(s.block, s.mcu_row, thread)
         .unroll(s.v);
     const LoopLevel block(s.planes, s.band);
-    in_registers(s.row_pass, block).unroll(s.v);
-    in_registers(s.column_pass, block).unroll(s.u);
-    in_registers(s.last_pass, {s.planes, s.v});
+    for (Func row : {s.block_row, s.row_pass, s.last_pass}) in_registers(row, block).unroll(s.v);
+    for (Func column : {s.quantised, s.column_pass}) in_registers(column, block).unroll(s.u);
   } else {
     // The threads swap rows for columns and back through shared memory. Nine slots for eight
-    // columns keep the rows in different banks. The loops must be unrolled: Halide reuses shared
-    // memory as if a loop ran once, and would overwrite the samples of later bands.
+    // columns keep the rows in different banks. Their storage is hoisted because Halide reuses
+    // shared memory as if a loop ran once, and would overwrite the samples of later bands.
     s.planes.reorder(half, s.block, s.v, s.band, s.mcu_row, tile_x, tile_y)
-        .fuse(s.block, s.v, thread)
-        .unroll(s.band)
-        .unroll(s.mcu_row);
+        .fuse(s.block, s.v, thread);
     const auto transpose = [&](Func& shared, Func& pass, const Var& own, const Var& unrolled) {
       in_shared_memory(shared, {s.planes, s.band})
+          .hoist_storage(s.planes, tile_x)
           .bound_extent(s.block, 2 * knobs.tile_strips)
           .bound_extent(s.mcu_row, 1)
           .reorder_storage(s.block, s.u, s.v, s.band, s.mcu_row, n)
@@ -110,9 +108,11 @@ void schedule_on_gpu(EncodeStages& s, const Spec& spec, const Knobs& knobs) {
     };
     transpose(s.after_rows, s.row_pass, s.v, s.u);
     transpose(s.after_columns, s.column_pass, s.u, s.v);
+    in_registers(s.block_row, {s.after_rows, thread});
+    in_registers(s.quantised, {s.after_columns, thread});
     in_registers(s.last_pass, {s.planes, thread});
   }
-  in_registers(s.quantised, {s.column_pass, s.u});
+
   s.planes.gpu_threads(thread).gpu_blocks(tile_x, tile_y, n);
 
   const LoopLevel tile(s.planes, tile_x);

@@ -24,11 +24,13 @@ struct Knobs : GpuKnobs {
     const bool encode = spec.stage == Stage::encode;
     if (backend == SYLVITE_CPU) {
       knob("task_rows", task_rows, 2, {1, 2, 4, 8});
-      if (encode) knob("batch_strips", batch_strips, 32, {8, 16, 32, 64, 128});
+      if (encode) knob("batch_strips", batch_strips, 128, {8, 16, 32, 64, 128});
     } else if (encode) {
-      knob("threads_per_block", threads_per_block, 1, {1, 8});
+      // A thread for each row is an eighth of the code, which suits the many strided variants.
+      const bool compact = spec.access == Access::strided;
+      knob("threads_per_block", threads_per_block, compact ? 8 : 1, {1, 8});
       knob("tile_strips", tile_strips, 8, {4, 8, 16, 32});
-      knob("tile_rows", tile_rows, 4, {1, 2, 4, 8});
+      knob("tile_rows", tile_rows, compact ? 2 : 4, {1, 2, 4, 8});
       declare_registers(backend, knob, 96, {48, 64, 80, 96, 128, 168});
     } else {
       // Stores of single elements need a warp's worth side by side.
@@ -57,9 +59,8 @@ struct Knobs : GpuKnobs {
 
   [[nodiscard]] bool valid(const Spec& spec, const DeviceLimits& limits) const {
     if (limits.backend == SYLVITE_CPU) return true;
-    // With a thread for each row, two MCU rows give every thread one line to convert.
-    const bool fills_block =
-        spec.stage == Stage::decode || threads_per_block == 1 || tile_rows == 2;
+    // With a thread for each row, it takes two MCU rows to give every thread a line to convert.
+    const bool fills_block = spec.stage == Stage::decode || threads_per_block == 1 || tile_rows > 1;
     const bool registers_fit = threads(spec) * registers <= 65536;
     return fills_block && registers_fit && threads(spec) >= 32 &&
            limits.allows(threads(spec), shared_bytes(spec));

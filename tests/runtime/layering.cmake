@@ -1,0 +1,35 @@
+# Keeps scheduling out of the algorithms, and the includes running one way.
+cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../..)
+
+# Fails on each line that matches, in the sources under the folders that do not match `exempt`.
+function(forbid what pattern exempt)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${root}\\1/*.h;${root}\\1/*.hpp;${root}\\1/*.cpp")
+  file(GLOB_RECURSE sources RELATIVE ${root} ${ARGN})
+  list(FILTER sources EXCLUDE REGEX "${exempt}")
+  if(NOT sources)
+    message(FATAL_ERROR "no sources to check for ${what}")
+  endif()
+  foreach(source IN LISTS sources)
+    file(STRINGS ${root}${source} lines REGEX "${pattern}")
+    if(lines)
+      message(SEND_ERROR "${source} has ${what}: ${lines}")
+    endif()
+  endforeach()
+endfunction()
+
+set(directives
+    "compute_[a-z]+" "store_[a-z]+" "hoist_storage[a-z_]*" "(align|bound|fold|reorder)_storage"
+    split fuse tile reorder rename serial parallel vectorize unroll "gpu[a-z_]*" "specialize[a-z_]*"
+    bound "bound_extent" "align_(bounds|extent)" "[a-z_]*partition[a-z_]*" prefetch atomic rfactor
+    allow_race_conditions async ring_buffer memoize in clone_in unscheduled)
+list(JOIN directives "|" directives)
+forbid("a scheduling directive" "(\\.|->)(${directives})\\(" "^$" generators)
+
+set(include "^#include [\"<]")
+forbid("an include of a schedule" "${include}schedules/" "generator.cpp$|^generators/common/" generators)
+forbid("an include of a later layer" "${include}(runtime|autotune|apps|tests)/" "^$"
+       generators schedules)
+forbid("an include of a later layer" "${include}(autotune|apps|tests)/" "^$" runtime)
+forbid("an include of Halide's compiler" "${include}Halide\\.h" "^$" runtime)
+forbid("an include of Halide" "${include}Halide" "^$" runtime/include)
+forbid("a use of Halide's internals" "Internal::" "^generators/common/" generators schedules)
