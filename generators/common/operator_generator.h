@@ -20,6 +20,7 @@ inline sylvite_backend backend_of(const Halide::Target& target) {
 
 // `Derived` declares its inputs and outputs, and has `void define_and_schedule()`.
 template <class Derived, class Spec, class Knobs>
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): Halide constructs the derived class.
 class OperatorGenerator : public Halide::Generator<Derived> {
  public:
   Halide::GeneratorParam<std::string> spec_text{"spec", ""};

@@ -54,8 +54,8 @@ void define_samples(EncodeStages& s, const Spec& spec, const Intrinsics& ops) {
     return sum >> rows;
   };
 
-  std::vector<Expr> parts;
-  for (int row = 0; row < rows; ++row) parts.push_back(component(0, in.i, row));
+  std::vector<Expr> parts{component(0, in.i, 0)};
+  if (rows == 2) parts.push_back(component(0, in.i, 1));
   if (spec.halves_width()) {
     parts.push_back(select(in.i < 8, halved(1, in.i % 8), halved(2, in.i % 8)));
   } else if (spec.channels() == 3) {
@@ -86,32 +86,33 @@ void define_blocks(EncodeStages& s, const Spec& spec, const Intrinsics& ops) {
     part = select(chroma_band, 2, s.v % 2);
     line = unsafe_promise_clamped(select(chroma_band, s.v, 4 * s.band + s.v / 2), 0, 7);
   }
-  s.block_row(s.v, s.block, s.band, s.mcu_row, n) = Tuple(eight([&](int x) {
+  const auto at = [&](auto... within) {
+    return std::vector<Expr>{within..., s.block, s.band, s.mcu_row, n};
+  };
+  const auto all = [](const FuncRef& tuple) { return Tuple(tuple).as_vector(); };
+  const Var &u = s.u, &v = s.v;
+
+  s.block_row(at(v)) = Tuple(eight([&](int x) {
     const Expr word = s.sample_words(2 * s.block + x / 4, part, 8 * s.mcu_row + line, n);
     return Intrinsics::byte_of(word, x % 4);
   }));
-  s.row_pass(s.v, s.block, s.band, s.mcu_row, n) = Tuple(
-      forward_dct_of_row(Tuple(s.block_row(s.v, s.block, s.band, s.mcu_row, n)).as_vector(), ops));
-  s.after_rows(s.u, s.v, s.block, s.band, s.mcu_row, n) =
-      mux(s.u, Tuple(s.row_pass(s.v, s.block, s.band, s.mcu_row, n)));
+  s.row_pass(at(v)) = Tuple(forward_dct_of_row(all(s.block_row(at(v))), ops));
+  s.after_rows(at(u, v)) = mux(u, all(s.row_pass(at(v))));
 
-  const Eight coefficients = forward_dct_of_column(
-      eight([&](int y) { return s.after_rows(s.u, y, s.block, s.band, s.mcu_row, n); }), ops);
-  s.quantised(s.u, s.block, s.band, s.mcu_row, n) = Tuple(eight([&](int v) {
-    return quantise(coefficients[v], s.steps(v, s.u, select(chroma_band, 1, 0), n));
+  const Eight coefficients =
+      forward_dct_of_column(eight([&](int y) { return s.after_rows(at(u, y)); }), ops);
+  s.quantised(at(u)) = Tuple(eight([&](int y) {
+    return quantise(coefficients[y], s.steps(y, u, select(chroma_band, 1, 0), n));
   }));
-  s.column_pass(s.u, s.block, s.band, s.mcu_row, n) = Tuple(inverse_dct_of_column(
-      Tuple(s.quantised(s.u, s.block, s.band, s.mcu_row, n)).as_vector(), ops));
-  s.after_columns(s.u, s.v, s.block, s.band, s.mcu_row, n) =
-      mux(s.v, Tuple(s.column_pass(s.u, s.block, s.band, s.mcu_row, n)));
+  s.column_pass(at(u)) = Tuple(inverse_dct_of_column(all(s.quantised(at(u))), ops));
+  s.after_columns(at(u, v)) = mux(v, all(s.column_pass(at(u))));
 
-  const Eight row = inverse_dct_of_row(
-      eight([&](int u) { return s.after_columns(u, s.v, s.block, s.band, s.mcu_row, n); }), ops);
-  s.last_pass(s.v, s.block, s.band, s.mcu_row, n) =
-      Tuple(ops.pack_bytes({row[0], row[1], row[2], row[3]}),
-            ops.pack_bytes({row[4], row[5], row[6], row[7]}));
-  s.planes(s.word, s.v, s.band, s.mcu_row, n) =
-      mux(s.word % 2, Tuple(s.last_pass(s.v, s.word / 2, s.band, s.mcu_row, n)));
+  const Eight row =
+      inverse_dct_of_row(eight([&](int x) { return s.after_columns(at(x, v)); }), ops);
+  s.last_pass(at(v)) = Tuple(ops.pack_bytes({row[0], row[1], row[2], row[3]}),
+                             ops.pack_bytes({row[4], row[5], row[6], row[7]}));
+  s.planes(s.word, v, s.band, s.mcu_row, n) =
+      mux(s.word % 2, all(s.last_pass(v, s.word / 2, s.band, s.mcu_row, n)));
 }
 
 // Doubles one axis: 3 times the nearer sample plus the other neighbour, where `usable` allows it.
@@ -130,7 +131,7 @@ void define_upsampling(DecodeStages& s, const Spec& spec, const Intrinsics& ops)
     s.upsampled(x, c, y, n) = s.chroma(x, c, y, n);
     return;
   }
-  const Expr smooth = spec.access == Access::aligned ? cast<bool>(true) : s.picture.width > 4;
+  Expr smooth = spec.access == Access::aligned ? cast<bool>(true) : s.picture.width > 4;
   const auto in_column = [&](const Expr& line) { return ops.narrow(16, s.chroma(x, c, line, n)); };
   const auto in_row = [&](const Expr& column) { return s.blended(column, c, y, n); };
   const Expr columns = select(smooth, (s.picture.width + 1) / 2, 0);

@@ -31,14 +31,14 @@ struct Knobs : GpuKnobs {
       knob("threads_per_block", threads_per_block, compact ? 8 : 1, {1, 8});
       knob("tile_strips", tile_strips, 8, {4, 8, 16, 32});
       knob("tile_rows", tile_rows, compact ? 2 : 4, {1, 2, 4, 8});
-      declare_registers(backend, knob, 96, {48, 64, 80, 96, 128, 168});
+      declare_registers(backend, knob, 96, {40, 48, 56, 64, 72, 80, 96, 128, 168});
     } else {
       // Stores of single elements need a warp's worth side by side.
       const bool wide_stores = spec.access == Access::aligned;
       knob("tile_strips", tile_strips, wide_stores ? 8 : 32, {8, 16, 32});
       knob("tile_rows", tile_rows, wide_stores ? 16 : 4, {1, 2, 4, 8, 16, 32});
       knob("thread_lines", thread_lines, 1, {1, 2});
-      declare_registers(backend, knob, 64, {48, 64, 80, 96, 128});
+      declare_registers(backend, knob, 64, {32, 40, 48, 56, 64, 72, 80, 96, 128});
     }
   }
 
