@@ -46,6 +46,7 @@ std::vector<Axis> axes_from_json(const Json& axes) {
   std::vector<Axis> read;
   for (const auto& [name, values] : axes.get_ref<const Json::object_t&>()) {
     if (!values.is_array()) throw std::runtime_error("knob " + name + " needs a list of values");
+    if (values.empty()) throw std::runtime_error("knob " + name + " has no values");
     std::vector<std::string>& known = read.emplace_back(Axis{name, {}}).values;
     for (const Json& value : values) {
       const std::string text = value_from_json(value);

@@ -71,7 +71,9 @@ void Session::search(const SearchOptions& options, Deadline share, Deadline budg
 
 void Session::try_out(const std::vector<Setting>& candidates, Deadline deadline,
                       const std::function<void(const History&)>& on_progress) {
-  const std::vector<std::optional<Outcome>> screened = lab_->screen(*task_, candidates, deadline);
+  // One that hangs must leave time for the rest of its batch to be timed.
+  const auto screened =
+      lab_->screen(*task_, candidates, deadline.within(0.8 * deadline.seconds_left()));
   // Failures first: they cost nothing more, and timing the others may use up the budget.
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     const std::optional<Outcome>& outcome = screened[i];
@@ -84,6 +86,8 @@ void Session::try_out(const std::vector<Setting>& candidates, Deadline deadline,
     if (outcome && outcome->ok()) log_->append(*history_, measure(candidates[i], deadline));
     on_progress(*history_);
   }
+  if (std::find(screened.begin(), screened.end(), std::nullopt) != screened.end())
+    throw OutOfTime();
 }
 
 Trial Session::measure(const Setting& knobs, Deadline deadline) {

@@ -44,8 +44,16 @@ class Variants {
         const auto spec = SpecFields::parse<Spec>(kernel.spec);
         variant = variants_.insert(variant, {kernel.variant, kernel.backend, spec, {}, {}});
       }
-      variant->kernels.push_back(kernel);
-      variant->knobs.push_back(kernel.entry ? knobs_of(kernel, variant->spec) : Knobs{});
+      Kernel& added = variant->kernels.emplace_back(kernel);
+      Knobs& knobs = variant->knobs.emplace_back();
+      try {
+        if (kernel.entry) knobs = knobs_of(kernel, variant->spec);
+      } catch (const std::invalid_argument&) {
+        // An edited record: the build cannot check a register cap, which no generator sees.
+        if (kernel.tuning.is_default()) throw;
+        added.entry = nullptr;
+        added.tuning.stale = "a knob has a value that is not allowed";
+      }
     }
   }
 
