@@ -132,7 +132,7 @@ Command parse_command_line(int argc, char** argv) {
     for (const CLI::App* step : app.get_subcommands()) command.step = step->get_name();
     if (command.step.empty() && command.folder.empty()) throw CLI::RequiredError("--out");
   } catch (const CLI::ParseError& error) {
-    std::exit(app.exit(error) == 0 ? 0 : 2);
+    std::exit(app.exit(error) == 0 ? 0 : 2);  // NOLINT(concurrency-mt-unsafe)
   }
   return command;
 }

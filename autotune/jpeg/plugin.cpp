@@ -183,6 +183,7 @@ class JpegProblem : public Problem {
 
 }  // namespace
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): the generated table of operators declares it.
 Plugin jpeg_plugin() { return make_plugin<jpeg::Spec, jpeg::Knobs, JpegProblem>(); }
 
 }  // namespace sylvite::tune

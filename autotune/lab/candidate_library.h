@@ -13,7 +13,7 @@ class CandidateLibrary {
  public:
   CandidateLibrary(const std::string& file, int flags)
       : handle_(dlopen(file.c_str(), RTLD_NOW | flags)) {
-    if (!handle_) throw Failure(Status::compile, dlerror());
+    if (!handle_) throw Failure(Status::compile, dlerror());  // NOLINT(concurrency-mt-unsafe)
   }
 
   template <class Function>

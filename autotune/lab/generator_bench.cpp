@@ -13,6 +13,7 @@ namespace sylvite::tune {
 namespace {
 
 // Halide would take the first OpenCL platform, and look for CUDA under a developer's name.
+// NOLINTBEGIN(concurrency-mt-unsafe): no kernel has started a thread yet.
 void steer_halide_to(const std::string& name) {
   const Context context(name);
   std::string index = context.device().id;
@@ -33,6 +34,7 @@ void steer_halide_to(const std::string& name) {
   }
   setenv("HL_GPU_DEVICE", index.c_str(), 1);
 }
+// NOLINTEND(concurrency-mt-unsafe)
 
 std::string& latest_error() {
   static std::string message;

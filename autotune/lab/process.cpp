@@ -94,10 +94,10 @@ std::string Process::wait() {
   tail.resize(
       std::max<ssize_t>(pread(output_, tail.data(), tail.size(), std::max<off_t>(start, 0)), 0));
   tail.erase(tail.find_last_not_of(" \n") + 1);
-  const std::string how = WIFSIGNALED(status)
-                              ? strsignal(WTERMSIG(status))
-                              : "exit status " + std::to_string(WEXITSTATUS(status));
-  return tail.empty() ? how : how + ": " + tail;
+  if (!tail.empty()) tail.insert(0, ": ");
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): it returns a constant.
+  if (WIFSIGNALED(status)) return strsignal(WTERMSIG(status)) + tail;
+  return "exit status " + std::to_string(WEXITSTATUS(status)) + tail;
 }
 
 }  // namespace sylvite::tune

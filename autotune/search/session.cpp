@@ -33,8 +33,12 @@ Times times_of(const History& history, const Space& space) {
   return times;
 }
 
-Session::Session(const Task& task, const Setting& incumbent, Lab& lab, TrialLog& log)
-    : task_(&task), lab_(&lab), log_(&log), history_(&log.history_of(task)), incumbent_(incumbent) {
+Session::Session(const Task& task, Setting incumbent, Lab& lab, TrialLog& log)
+    : task_(&task),
+      lab_(&lab),
+      log_(&log),
+      history_(&log.history_of(task)),
+      incumbent_(std::move(incumbent)) {
   if (!history_->verdicts.empty()) incumbent_ = history_->verdicts.back().winner;
 }
 

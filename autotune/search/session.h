@@ -24,7 +24,7 @@ Times times_of(const History& history, const Space& space);
 class Session {
  public:
   // `incumbent` is the best known before this log's own verdicts.
-  Session(const Task& task, const Setting& incumbent, Lab& lab, TrialLog& log);
+  Session(const Task& task, Setting incumbent, Lab& lab, TrialLog& log);
 
   // Tries the default and the incumbent, then searches until `share` less the time that `decide`
   // will need. Work in hand may run on to `budget`.

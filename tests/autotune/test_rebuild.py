@@ -16,7 +16,8 @@ def cached(name):
 
 @pytest.fixture(scope="module")
 def tuned(tmp_path_factory):
-    if not (BUILD / "generators/jpeg_generator").exists() or "cpu" not in cached("SYLVITE_BACKENDS"):
+    has_jpeg = (BUILD / "generators/jpeg_generator").exists()
+    if not has_jpeg or "cpu" not in cached("SYLVITE_BACKENDS"):
         pytest.skip("this build has no JPEG on the CPU")
     out = tmp_path_factory.mktemp("tuned")
     tune("--op", "jpeg", "--workload", WORKLOAD, "--device", "cpu", "--trials", "3", "--out", out)
@@ -108,7 +109,9 @@ def test_dispatch_goes_by_device_then_architecture_then_size(encode, rebuild):
     assert f"tuned on {odd_name} for" in rebuild.explain(ENCODE, odd_name, architecture)
     assert "tuned on A, of the same architecture" in rebuild.explain(ENCODE, "C", architecture)
     stranger = rebuild.explain(ENCODE, "C", architecture + "-and-more")
-    assert stranger.endswith("default schedule, since no tuning is for this device or its architecture")
+    assert stranger.endswith(
+        "default schedule, since no tuning is for this device or its architecture"
+    )
     assert names(stranger, encode["default_knobs"])
 
 
@@ -133,7 +136,9 @@ def test_identical_knob_sets_compile_once(encode, rebuild, tmp_path):
         pytest.skip("this build has no CUDA back end")
     arguments = ["--op", "jpeg", "--workload", "element:u8,layout:nchw,width:35"]
     tune("plan", *arguments, "--device", "cuda", "--remote", "--out", tmp_path)
-    (task,) = (t for t in json.loads((tmp_path / "plan").read_text())["tasks"] if t["variant"] == ENCODE)
+    (task,) = (
+        t for t in json.loads((tmp_path / "plan").read_text())["tasks"] if t["variant"] == ENCODE
+    )
     default = task["default"]
     changed = default | {"tile_rows": default["tile_rows"] // 2}
     common = encode | {key: task[key] for key in ["backend", "sources"]}

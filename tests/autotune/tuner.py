@@ -33,11 +33,14 @@ def faulty(folder, knobs, **fields):
     }
     file = folder / "faulty.space"
     file.write_text(json.dumps(space | fields))
-    return ["--generator", BUILD / "generators/faulty_generator", "--space", file, "--device", "cpu"]
+    generator = BUILD / "generators/faulty_generator"
+    return ["--generator", generator, "--space", file, "--device", "cpu"]
 
 
 def logged(folder, kind="trial"):
-    lines = [line for log in sorted(folder.glob("*.jsonl")) for line in log.read_text().split("\n")[:-1]]
+    lines = [
+        line for log in sorted(folder.glob("*.jsonl")) for line in log.read_text().split("\n")[:-1]
+    ]
     return [entry for entry in map(json.loads, lines) if entry["type"] == kind]
 
 
