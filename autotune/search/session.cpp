@@ -45,35 +45,31 @@ Session::Session(const Task& task, Setting incumbent, Lab& lab, TrialLog& log)
 void Session::search(const SearchOptions& options, Deadline share, Deadline budget,
                      const std::function<void(const History&)>& on_progress) {
   const Space& space = task_->space;
-  const double whole_share = share.seconds_left();
-  for (bool first = true; !history_->failed(task_->defaults); first = false) {
-    const double reserve =
-        std::clamp(whole_share / 4, seconds_for(fewest_rounds), seconds_for(most_rounds));
-    // The contest must fit even if a worker has to start again.
-    const double slack = std::min(whole_share / 10, 2.0);
-    const Deadline cutoff = budget.within(budget.seconds_left() - reserve - slack);
-    if (cutoff.passed() || (!first && share.seconds_left() <= reserve)) return;
-
-    std::vector<Setting> batch;
-    for (const Setting& required : {task_->defaults, incumbent_}) {
-      if (!history_->find(required)) add_once(batch, required);
-    }
-    const std::size_t done = std::min(history_->trials.size(), options.trials);
-    const std::size_t wanted = std::min(options.batch, options.trials - done);
-    for (const Space::Point point :
-         propose(options.strategy, space, times_of(*history_, space), wanted, options.seed)) {
-      if (batch.size() < wanted) add_once(batch, space.setting(point));
-    }
-    if (batch.empty()) return;
-    try {
-      try_out(batch, cutoff, on_progress);
-    } catch (const OutOfTime&) {
-      return;
-    }
+  std::vector<Setting> batch;
+  for (const Setting& required : {task_->defaults, incumbent_}) {
+    if (!history_->find(required)) add_once(batch, required);
   }
+  const double whole_share = share.seconds_left();
+  // These go alone, so that no stranger can hold up the times that a verdict needs.
+  if (!try_out(batch, budget, on_progress) || history_->failed(task_->defaults)) return;
+
+  const double reserve =
+      std::clamp(whole_share / 4, seconds_for(fewest_rounds), seconds_for(most_rounds));
+  // The contest must fit even if a worker has to start again.
+  const double restart = std::min(whole_share / 5, 3.0);
+  const Deadline cutoff = budget.within(budget.seconds_left() - reserve - restart);
+  do {
+    const std::size_t left = options.trials - std::min(history_->trials.size(), options.trials);
+    batch.clear();
+    for (const Space::Point point : propose(options.strategy, space, times_of(*history_, space),
+                                            std::min(options.batch, left), options.seed)) {
+      batch.push_back(space.setting(point));
+    }
+  } while (!batch.empty() && try_out(batch, cutoff, on_progress) && share.seconds_left() > reserve);
 }
 
-void Session::try_out(const std::vector<Setting>& candidates, Deadline deadline,
+// False if the deadline cut it short.
+bool Session::try_out(const std::vector<Setting>& candidates, Deadline deadline,
                       const std::function<void(const History&)>& on_progress) {
   // One that hangs must leave time for the rest of its batch to be timed.
   const auto screened =
@@ -85,13 +81,16 @@ void Session::try_out(const std::vector<Setting>& candidates, Deadline deadline,
       log_->append(*history_, Trial{candidates[i], outcome->status, outcome->detail, {}});
     }
   }
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    const std::optional<Outcome>& outcome = screened[i];
-    if (outcome && outcome->ok()) log_->append(*history_, measure(candidates[i], deadline));
-    on_progress(*history_);
+  try {
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+      const std::optional<Outcome>& outcome = screened[i];
+      if (outcome && outcome->ok()) log_->append(*history_, measure(candidates[i], deadline));
+      on_progress(*history_);
+    }
+  } catch (const OutOfTime&) {
+    return false;
   }
-  if (std::find(screened.begin(), screened.end(), std::nullopt) != screened.end())
-    throw OutOfTime();
+  return std::find(screened.begin(), screened.end(), std::nullopt) == screened.end();
 }
 
 Trial Session::measure(const Setting& knobs, Deadline deadline) {

@@ -36,7 +36,7 @@ class Session {
   std::optional<Verdict> decide(const Lineup& companions, Deadline share, Deadline budget);
 
  private:
-  void try_out(const std::vector<Setting>& candidates, Deadline deadline,
+  bool try_out(const std::vector<Setting>& candidates, Deadline deadline,
                const std::function<void(const History&)>& on_progress);
   Trial measure(const Setting& knobs, Deadline deadline);
   [[nodiscard]] std::vector<Setting> contenders() const;

@@ -116,7 +116,7 @@ def test_an_interrupted_run_resumes_and_repeats_no_trial(tmp_path, stop):
 def test_the_budget_outranks_a_hang_and_does_not_blame_it(tmp_path):
     arguments = [*faulty(tmp_path, {"fault": ["hang"]}), "--deadline", "1h", "--out", tmp_path]
     start = time.monotonic()
-    tune(*arguments, "--budget", "6s", "-j", "2")
+    tune(*arguments, "--budget", "8s", "-j", "2")
     assert time.monotonic() - start < 30  # Loose: the machine may be busy.
     assert statuses(tmp_path) == {None: "ok"}
     assert len(records(tmp_path)) == 1
