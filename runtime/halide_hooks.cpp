@@ -47,13 +47,17 @@ int run_kernel(void* user_context, GpuLaunch launch, const size_t* sizes, void* 
     if (*std::min_element(launch.blocks.begin(), launch.blocks.end()) <= 0) return;
     launch.registers = invocation.options.registers;
     launch.compile_only = invocation.options.compile_only;
-    launch.parameters.reserve(32);
-    for (std::size_t i = 0; sizes[i] != 0; ++i) {
-      if (is_buffer[i] != 0) {
-        const BoundBuffer& bound = bound_buffer(values[i]);
-        launch.parameters.push_back({nullptr, sizeof(void*), bound.address, bound.window});
+    std::size_t count = 0;
+    while (sizes[count] != 0) ++count;
+    launch.parameters.resize(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      GpuLaunch::Parameter& parameter = launch.parameters[i];
+      parameter.size = sizes[i];
+      if (is_buffer[i] == 0) {
+        parameter.scalar = values[i];
       } else {
-        launch.parameters.push_back({values[i], sizes[i], {}, 0});
+        parameter.buffer = bound_buffer(values[i]).address;
+        parameter.window = bound_buffer(values[i]).window;
       }
     }
     invocation.context->queue->launch(launch);

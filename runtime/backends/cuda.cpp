@@ -204,8 +204,12 @@ class CudaQueue : public Queue {
 
  private:
   static bool is_reachable(cuda::Pointer address) {
+    // The plural form answers for an unknown address without raising an error that tools report.
     cuda::Pointer mapped = 0;
-    return driver().pointer_attribute(&mapped, cuda::pointer_device_address, address) == 0;
+    int which = cuda::pointer_device_address;
+    void* answer = &mapped;
+    check(driver().pointer_attributes(1, &which, &answer, address), "look up an address");
+    return mapped != 0;
   }
 
   const cuda::Driver* driver_ = &driver();

@@ -43,7 +43,7 @@ struct Driver {
 
   Result (*allocate)(Pointer*, std::size_t) = library["cuMemAlloc_v2"];
   Result (*free)(Pointer) = library["cuMemFree_v2"];
-  Result (*pointer_attribute)(void*, int, Pointer) = library["cuPointerGetAttribute"];
+  Result (*pointer_attributes)(unsigned, int*, void**, Pointer) = library["cuPointerGetAttributes"];
   Result (*upload)(Pointer, const void*, std::size_t, Handle) = library["cuMemcpyHtoDAsync_v2"];
   Result (*download)(void*, Pointer, std::size_t, Handle) = library["cuMemcpyDtoHAsync_v2"];
   Result (*copy)(Pointer, Pointer, std::size_t, Handle) = library["cuMemcpyDtoDAsync_v2"];

@@ -21,10 +21,6 @@ Call::Call(sylvite_context& context, sylvite_call& request)
   note("device ", device().id, ": ", device().name, " (", device().architecture, ")");
 }
 
-bool Call::is_forced(std::string_view variant) const {
-  return std::find(forced_.begin(), forced_.end(), variant) != forced_.end();
-}
-
 const Tensor& Call::input(const Tensor& tensor, const char* name) {
   return declare(tensor, name, false);
 }

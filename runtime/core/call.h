@@ -2,6 +2,7 @@
 // scratch, which writes nothing; then, if `start()` says so, it launches.
 #pragma once
 
+#include <algorithm>
 #include <list>
 #include <string>
 #include <string_view>
@@ -50,7 +51,9 @@ class Call {
     if (!running()) explanation_ += concat(parts..., '\n');
   }
 
-  [[nodiscard]] bool is_forced(std::string_view variant) const;
+  [[nodiscard]] bool is_forced(std::string_view variant) const {
+    return !forced_.empty() && std::find(forced_.begin(), forced_.end(), variant) != forced_.end();
+  }
 
   // Copies out and reports.
   void finish();

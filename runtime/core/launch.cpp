@@ -14,7 +14,8 @@ void expect(bool condition, const Kernel& kernel, const char* what) {
 
 void bind(BoundBuffer& bound, const Tensor& tensor, const halide_filter_argument_t& parameter,
           bool on_host) {
-  if (byte_range(tensor).size() > max_buffer_bytes) {
+  const ByteRange range = byte_range(tensor);
+  if (range.size() > max_buffer_bytes) {
     fail(SYLVITE_LIMIT_EXCEEDED, parameter.name, " spans 2 GiB or more");
   }
   for (int d = 0; d < tensor.rank; ++d) {
@@ -30,8 +31,7 @@ void bind(BoundBuffer& bound, const Tensor& tensor, const halide_filter_argument
     bound.buffer.host = host_address<std::uint8_t>(tensor);
   } else {
     bound.address = {tensor.data, tensor.byte_offset};
-    const ByteRange range = byte_range(tensor);
-    if (range.end / element_size(tensor) > INT32_MAX)
+    if (range.end > INT32_MAX * element_size(tensor))
       bound.window = range.begin / window_alignment * window_alignment;
     bound.buffer.device = reinterpret_cast<std::uintptr_t>(&bound);
     bound.buffer.device_interface = opaque_device_interface();
@@ -43,7 +43,9 @@ struct ScalarAddress {
   void* operator()(const Tensor& /*tensor*/) const { return nullptr; }
   template <class Scalar>
   void* operator()(const Scalar& value) const {
-    return halide_type_of<Scalar>() == expected ? const_cast<Scalar*>(&value) : nullptr;
+    constexpr halide_type_t type = halide_type_of<Scalar>();
+    return type.code == expected.code && type.bits == expected.bits ? const_cast<Scalar*>(&value)
+                                                                    : nullptr;
   }
 };
 

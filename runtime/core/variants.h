@@ -2,7 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -37,12 +37,13 @@ class Variants {
 
   explicit Variants(const Catalog& catalog) : operator_name_(catalog.operator_name) {
     for (const Kernel& kernel : catalog.kernels) {
-      auto variant = std::find_if(variants_.begin(), variants_.end(), [&](const Variant& known) {
-        return known.name == kernel.variant && known.backend == kernel.backend;
+      std::vector<Variant>& variants = by_backend_.at(kernel.backend);
+      auto variant = std::find_if(variants.begin(), variants.end(), [&](const Variant& known) {
+        return known.name == kernel.variant;
       });
-      if (variant == variants_.end()) {
+      if (variant == variants.end()) {
         const auto spec = SpecFields::parse<Spec>(kernel.spec);
-        variant = variants_.insert(variant, {kernel.variant, kernel.backend, spec, {}, {}});
+        variant = variants.insert(variant, {kernel.variant, kernel.backend, spec, {}, {}});
       }
       Kernel& added = variant->kernels.emplace_back(kernel);
       Knobs& knobs = variant->knobs.emplace_back();
@@ -60,15 +61,15 @@ class Variants {
   // `judge` maps a Spec to a Fit. `size` places this call among the tuned workloads.
   template <class Judge>
   std::optional<Choice> try_choose(Call& call, double size, const Judge& judge) const {
-    for (const Variant& variant : variants_) {
-      if (variant.backend != call.device().backend || !call.is_forced(variant.name)) continue;
+    const std::vector<Variant>& variants = by_backend_.at(call.device().backend);
+    for (const Variant& variant : variants) {
+      if (!call.is_forced(variant.name)) continue;
       const Fit fit = judge(variant.spec);
       if (!fit.related) continue;
       require(!fit.objection, "variant '", variant.name, "' does not fit: ", fit.objection);
       if (auto choice = pick(call, variant, size)) return choice;
     }
-    for (const Variant& variant : variants_) {
-      if (variant.backend != call.device().backend) continue;
+    for (const Variant& variant : variants) {
       const Fit fit = judge(variant.spec);
       if (fit.objection) {
         call.note("not ", variant.name, ": ", fit.objection);
@@ -135,7 +136,7 @@ class Variants {
   }
 
   const char* operator_name_;
-  std::vector<Variant> variants_;
+  std::array<std::vector<Variant>, SYLVITE_METAL + 1> by_backend_;
 };
 
 }  // namespace sylvite::detail

@@ -64,25 +64,31 @@ class JpegExactness : public BackendTest {
     return trial;
   }
 
+  void try_every_variant(jpeg::Sampling sampling) {
+    for (const Context& context : contexts()) {
+      int tried = 0;
+      for (const auto& [name, text] : built_variants(context, "jpeg")) {
+        const auto spec = SpecFields::parse<jpeg::Spec>(text);
+        for (int round = 0; round < 16 && spec.sampling == sampling; ++round, ++tried) {
+          Trial trial = trial_for(spec, round);
+          trial.variants = name;
+          ASSERT_TRUE(equals_libjpeg(context, trial));
+        }
+      }
+      EXPECT_GT(tried, 0);
+    }
+  }
+
   std::mt19937 random_{20240229};
 };
 
 constexpr std::array all_samplings{jpeg::Sampling::s420, jpeg::Sampling::s422, jpeg::Sampling::s444,
                                    jpeg::Sampling::grey};
 
-TEST_P(JpegExactness, EveryVariant) {
-  for (const Context& context : contexts()) {
-    const auto variants = built_variants(context, "jpeg");
-    ASSERT_FALSE(variants.empty());
-    for (const auto& [name, spec] : variants) {
-      for (int round = 0; round < 16; ++round) {
-        Trial trial = trial_for(SpecFields::parse<jpeg::Spec>(spec), round);
-        trial.variants = name;
-        ASSERT_TRUE(equals_libjpeg(context, trial));
-      }
-    }
-  }
-}
+TEST_P(JpegExactness, EveryVariantOf420) { try_every_variant(jpeg::Sampling::s420); }
+TEST_P(JpegExactness, EveryVariantOf422) { try_every_variant(jpeg::Sampling::s422); }
+TEST_P(JpegExactness, EveryVariantOf444) { try_every_variant(jpeg::Sampling::s444); }
+TEST_P(JpegExactness, EveryVariantOfGrey) { try_every_variant(jpeg::Sampling::grey); }
 
 TEST_P(JpegExactness, EverySizeRoundAnMcu) {
   for (const jpeg::Sampling sampling : all_samplings) {
