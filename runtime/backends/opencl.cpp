@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <mutex>
 
@@ -44,6 +45,7 @@ class Programs {
  public:
   Programs(Handle context, Handle device) : context_(context), device_(device) {}
   [[nodiscard]] Handle context() const { return context_; }
+  [[nodiscard]] Handle device() const { return device_; }
 
   Handle get(const char* source) {
     const std::scoped_lock lock(mutex_);
@@ -84,6 +86,10 @@ class OpenClQueue : public Queue {
   [[nodiscard]] void* native() const override { return queue_.get(); }
 
   void* allocate(std::size_t bytes) override {
+    // Some drivers promise any size, and fail only at the first use.
+    if (bytes > property<std::uint64_t>(programs_->device(), opencl::device_global_memory)) {
+      fail(SYLVITE_OUT_OF_MEMORY, "cannot allocate ", bytes, " bytes: the device has fewer");
+    }
     return create(concat("allocate ", bytes, " bytes").c_str(), driver().create_buffer,
                   programs_->context(), opencl::read_write_memory, bytes, nullptr);
   }
@@ -102,12 +108,12 @@ class OpenClQueue : public Queue {
     // A blocking write waits for the whole queue, so small arrays go from a copy of their own.
     constexpr std::size_t small = 1 << 20;
     if (bytes > small) return write(source, destination, bytes, nullptr);
-    auto copy = std::make_unique<std::string>(static_cast<const char*>(source), bytes);
+    while (!uploads_.empty() && is_finished(uploads_.front().event.get())) uploads_.pop_front();
+    Upload& upload = uploads_.emplace_back(
+        Upload{{static_cast<const char*>(source), bytes}, {nullptr, driver().release_event}});
     Handle event = nullptr;
-    write(copy->data(), destination, bytes, &event);
-    const Owned written(event, driver().release_event);
-    const auto discard = [](Handle, int, void* data) { delete static_cast<std::string*>(data); };
-    check(driver().on_event(event, opencl::complete, discard, copy.release()), "track a copy");
+    write(upload.bytes.data(), destination, bytes, &event);
+    upload.event.reset(event);
   }
 
   void download(Address source, void* destination, std::size_t bytes) override {
@@ -153,6 +159,16 @@ class OpenClQueue : public Queue {
   void synchronize() override { check(driver().finish(native()), "finish its work"); }
 
  private:
+  struct Upload {
+    std::string bytes;
+    Owned event;  // Null if the write was refused.
+  };
+
+  static bool is_finished(Handle event) {
+    return !event ||
+           query<int>(driver().event_info, event, opencl::event_status) <= opencl::complete;
+  }
+
   static Owned tail_of(Handle buffer, std::size_t start) {
     const auto size = query<std::size_t>(driver().memory_info, buffer, opencl::memory_size);
     const std::array<std::size_t, 2> region{start, size - start};
@@ -184,6 +200,7 @@ class OpenClQueue : public Queue {
   Owned queue_;
   std::shared_ptr<Programs> programs_;
   std::map<std::pair<const void*, const void*>, Owned> kernels_;
+  std::deque<Upload> uploads_;
 };
 
 class OpenClDevice : public DeviceHandle {

@@ -37,6 +37,7 @@ inline constexpr unsigned queue_properties = 0x1093;
 inline constexpr unsigned memory_size = 0x1102;
 inline constexpr unsigned memory_context = 0x1106;
 inline constexpr unsigned program_build_log = 0x1183;
+inline constexpr unsigned event_status = 0x11D3;
 inline constexpr unsigned buffer_region = 0x1220;
 
 using Query = Result (*)(Handle, unsigned, size_t, void*, size_t*);
@@ -70,8 +71,7 @@ struct Driver {
                  Handle*) = library["clEnqueueReadBuffer"];
   Result (*copy)(Handle, Handle, Handle, size_t, size_t, size_t, unsigned, const Handle*,
                  Handle*) = library["clEnqueueCopyBuffer"];
-  Result (*on_event)(Handle, int, void (*)(Handle, int, void*),
-                     void*) = library["clSetEventCallback"];
+  Query event_info = library["clGetEventInfo"];
   Count release_event = library["clReleaseEvent"];
 
   Handle (*create_program)(Handle, unsigned, const char* const*, const size_t*,

@@ -1,6 +1,6 @@
 #include "runtime/core/launch.h"
 
-#include <algorithm>
+#include <cstdlib>
 
 #include "runtime/core/error.h"
 #include "runtime/core/invocation.h"
@@ -24,18 +24,17 @@ void bind(BoundBuffer& bound, const Tensor& tensor, const halide_filter_argument
     const bool fits = std::abs(stride) <= INT32_MAX;
     bound.dimensions[d] = {0, static_cast<int>(extent), fits ? static_cast<int>(stride) : 0};
   }
-  bound.buffer.type = parameter.type;
-  bound.buffer.dimensions = tensor.rank;
-  bound.buffer.dim = bound.dimensions.data();
-  if (on_host) {
-    bound.buffer.host = host_address<std::uint8_t>(tensor);
-  } else {
-    bound.address = {tensor.data, tensor.byte_offset};
-    if (range.end > INT32_MAX * element_size(tensor))
-      bound.window = range.begin / window_alignment * window_alignment;
-    bound.buffer.device = reinterpret_cast<std::uintptr_t>(&bound);
-    bound.buffer.device_interface = opaque_device_interface();
-  }
+  halide_buffer_t& buffer = bound.buffer;
+  buffer.flags = 0;
+  buffer.type = parameter.type;
+  buffer.dimensions = tensor.rank;
+  buffer.dim = bound.dimensions.data();
+  buffer.host = on_host ? host_address<std::uint8_t>(tensor) : nullptr;
+  buffer.device = on_host ? 0 : reinterpret_cast<std::uintptr_t>(&bound);
+  buffer.device_interface = on_host ? nullptr : opaque_device_interface();
+  bound.address = {tensor.data, tensor.byte_offset};
+  const bool far = range.end > INT32_MAX * element_size(tensor);
+  bound.window = far ? range.begin / window_alignment * window_alignment : 0;
 }
 
 struct ScalarAddress {
@@ -61,11 +60,12 @@ void launch(sylvite_context& context, const Kernel& kernel, const Arguments& arg
 
   Invocation invocation{&context, options};
   void* user_context = &invocation;
-  std::vector<void*> values(arguments.size() + 1);
+  // Kept between calls: making them anew is a tenth of a call's host time.
+  thread_local std::vector<void*> values;
+  thread_local std::vector<BoundBuffer> buffers;
+  values.resize(arguments.size() + 1);
   values[0] = static_cast<void*>(&user_context);
-  std::vector<BoundBuffer> buffers(
-      std::count_if(arguments.begin(), arguments.end(),
-                    [](const Argument& a) { return std::holds_alternative<Tensor>(a); }));
+  if (buffers.size() < arguments.size()) buffers.resize(arguments.size());
   auto bound = buffers.begin();
   for (std::size_t i = 1; i < values.size(); ++i) {
     const halide_filter_argument_t& parameter = signature.arguments[i];
