@@ -16,7 +16,9 @@ class Intrinsics {
 
   explicit Intrinsics(const Halide::Target& target)
       : cuda_(target.has_feature(Halide::Target::CUDA)),
+        sm80_(target.has_feature(Halide::Target::CUDACapability80)),
         opencl_(target.has_feature(Halide::Target::OpenCL)),
+        metal_(target.has_feature(Halide::Target::Metal)),
         gpu_(target.has_gpu_feature()),
         converts_halves_(gpu_ ? !opencl_
                               : target.arch != Halide::Target::X86 ||
@@ -122,6 +124,60 @@ class Intrinsics {
     return cast<uint16_t>(half | ((wide >> 16) & 0x8000));
   }
 
+  // bfloat16 is the upper half of a float.
+  [[nodiscard]] static Expr bfloat_to_float(const Expr& bits) {
+    return Halide::reinterpret<float>(Halide::cast<uint32_t>(bits) << 16);
+  }
+
+  // Rounds to nearest, ties to even. A NaN must not round up into the sign.
+  [[nodiscard]] static Expr float_to_bfloat(const Expr& value) {
+    using namespace Halide;
+    const Expr wide = reinterpret<uint32_t>(value);
+    const Expr rounded = (wide + 0x7fff + ((wide >> 16) & 1)) >> 16;
+    return cast<uint16_t>(select((wide & 0x7fffffff) > 0x7f800000, Expr(0x7fc0U), rounded));
+  }
+
+  // The absolute value of a float. CUDA folds its own form into the instruction that uses it.
+  [[nodiscard]] Expr magnitude(const Expr& value) const {
+    if (!cuda_) return Halide::abs(value);
+    return call(value.type(), "llvm.fabs.f" + std::to_string(value.type().bits()), {value});
+  }
+
+  // Limits a float to ±`limit`, which must not be negative. Unlike `clamp`, it keeps a NaN.
+  [[nodiscard]] Expr clamp_magnitude(const Expr& value, const Expr& limit) const {
+    using namespace Halide;
+    const Type type = value.type();
+    if (sm80_ && type.bits() == 32) {
+      const Expr below = call(type, "llvm.nvvm.fmin.nan.f", {value, limit});
+      return call(type, "llvm.nvvm.fmax.nan.f", {below, -limit});
+    }
+    const Type bits = UInt(type.bits());
+    const Expr sign = reinterpret(bits, value) & (cast(bits, 1) << (bits.bits() - 1));
+    return select(magnitude(value) > limit, reinterpret(type, reinterpret(bits, limit) | sign),
+                  value);
+  }
+
+  // The uint32 `word` moved up by `count` bits (0..31), with the top of `next` shifted in.
+  [[nodiscard]] Expr shift_in(const Expr& word, const Expr& next, const Expr& count) const {
+    const Expr bits = Halide::cast<uint32_t>(count);
+    if (cuda_) return call(Halide::UInt(32), "llvm.fshl.i32", {word, next, bits});
+    return (word << bits) | ((next >> 1) >> (31 - bits));
+  }
+
+  // The uint32 `word` moved up by one bit, with the sign of the float32 `value` shifted in.
+  [[nodiscard]] Expr shift_in_sign(const Expr& word, const Expr& value) const {
+    const Expr bits = Halide::reinterpret<uint32_t>(value);
+    // Halide's bounds analysis takes exponential time over a chain of the general form.
+    return cuda_ ? shift_in(word, bits, 1) : word * 2 + (bits >> 31);
+  }
+
+  // The upper half of the product of two uint32.
+  [[nodiscard]] Expr multiply_high(const Expr& a, const Expr& b) const {
+    using namespace Halide;
+    if (metal_) return call(UInt(32), "mulhi", {a, b});  // Metal has no 64-bit integers.
+    return cast<uint32_t>((cast<uint64_t>(a) * cast<uint64_t>(b)) >> 32);
+  }
+
  private:
   static Expr call(const Halide::Type& type, const std::string& name,
                    const std::vector<Expr>& arguments) {
@@ -134,7 +190,9 @@ class Intrinsics {
   }
 
   bool cuda_;
+  bool sm80_;
   bool opencl_;
+  bool metal_;
   bool gpu_;
   bool converts_halves_;
 };

@@ -95,6 +95,22 @@ class CheckGpuLimits : public IRMutator {
   bool metal_;
 };
 
+class DropKernelAssertions : public IRMutator {
+ protected:
+  using IRMutator::visit;
+
+  Stmt visit(const For* loop) override {
+    const ScopedValue<bool> inside(in_kernel_, in_kernel_ || is_gpu(loop->for_type));
+    return IRMutator::visit(loop);
+  }
+  Stmt visit(const AssertStmt* assertion) override {
+    return in_kernel_ ? Evaluate::make(0) : Stmt(assertion);
+  }
+
+ private:
+  bool in_kernel_ = false;
+};
+
 class AddBufferOrigins : public IRMutator {
  protected:
   using IRMutator::visit;
@@ -145,6 +161,10 @@ class AddBufferOrigins : public IRMutator {
 
 void check_gpu_limits(Pipeline pipeline, const Target& target) {
   pipeline.add_custom_lowering_pass(new CheckGpuLimits(target.has_feature(Target::Metal)));
+}
+
+void drop_kernel_assertions(Pipeline pipeline) {
+  pipeline.add_custom_lowering_pass(new DropKernelAssertions);
 }
 
 void add_buffer_origins(Pipeline pipeline) {

@@ -32,6 +32,7 @@ class OperatorGenerator : public Halide::Generator<Derived> {
     static_cast<Derived*>(this)->define_and_schedule();
     if (backend() == SYLVITE_CPU) return;
     check_gpu_limits(this->get_pipeline(), this->get_target());
+    drop_kernel_assertions(this->get_pipeline());
     if (buffer_origins) add_buffer_origins(this->get_pipeline());
   }
 

@@ -8,6 +8,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -21,6 +22,7 @@ struct DeviceLimits {
   sylvite_backend backend;
   int block_threads;
   int shared_bytes;
+  int cuda_capability = 0;  // 90 for sm_90.
 
   [[nodiscard]] bool allows(int threads, int shared) const {
     return threads <= block_threads && shared <= shared_bytes;
@@ -28,7 +30,11 @@ struct DeviceLimits {
 };
 
 inline DeviceLimits limits_of(const sylvite_device& device) {
-  return {device.backend, device.max_block_threads, device.max_shared_bytes};
+  const int capability =
+      device.backend == SYLVITE_CUDA && *device.architecture != '\0'
+          ? parse_integer("architecture", device.architecture + std::strlen("sm_"))
+          : 0;
+  return {device.backend, device.max_block_threads, device.max_shared_bytes, capability};
 }
 
 inline constexpr DeviceLimits metal_limits{SYLVITE_METAL, 1024, 32 * 1024};

@@ -2,7 +2,10 @@
 #ifndef SYLVITE_SYLVITE_H
 #define SYLVITE_SYLVITE_H
 
+#include "sylvite/bias_act.h"
 #include "sylvite/core.h"
+#include "sylvite/filtered_lrelu.h"
 #include "sylvite/jpeg.h"
+#include "sylvite/upfirdn2d.h"
 
 #endif

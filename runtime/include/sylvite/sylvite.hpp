@@ -1,5 +1,8 @@
 // The whole C++ API.
 #pragma once
 
+#include "sylvite/bias_act.hpp"
 #include "sylvite/core.hpp"
+#include "sylvite/filtered_lrelu.hpp"
 #include "sylvite/jpeg.hpp"
+#include "sylvite/upfirdn2d.hpp"

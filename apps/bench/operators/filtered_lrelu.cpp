@@ -1,0 +1,55 @@
+// Every layer of StyleGAN3-T and -R at 1024×1024, in each pass.
+#include "apps/bench/harness.h"
+#include "apps/bench/real_buffers.h"
+#include "autotune/filtered_lrelu/stylegan3.h"
+
+namespace sylvite::bench {
+namespace {
+
+void time_layer(benchmark::State& state, const Context& context, const reference::Layer& layer,
+                const std::string& pass) {
+  const FilteredLreluOptions options = layer.op.prepared(context);
+  const Shape& x_shape = layer.op.x_shape;
+  const auto shapes = options.output_shapes(view(nullptr, layer.dtype, x_shape));
+  const Array bias = random_array(context, layer.dtype, {x_shape[1]});
+  const int sets = sets_to_defeat_cache(
+      context.device(), bytes_in(layer.dtype, x_shape) + bytes_in(layer.dtype, shapes.y));
+
+  std::vector<Array> memory;
+  std::vector<std::function<sylvite_status(sylvite_context*, sylvite_call*)>> calls;
+  for (int i = 0; i < sets; ++i) {
+    const Tensor x = memory.emplace_back(random_array(context, layer.dtype, x_shape));
+    const Tensor y = memory.emplace_back(context.allocate(layer.dtype, shapes.y));
+    FilteredLrelu forward{x, y, options, bias};
+    if (pass != "forward") {
+      forward.signs = memory.emplace_back(context.allocate(SYLVITE_UINT32, shapes.signs));
+    }
+    calls.emplace_back(forward);
+    if (forward.signs && pass == "backward") {
+      context.run(forward);  // Its result serves as the gradient.
+      calls.back() = FilteredLreluBackward{y, *forward.signs, x, options};
+    }
+  }
+  label_variants(state, context, context.explain(calls[0]));
+  time_calls(state, context, [&](int i) { context.run(calls[i % sets]); });
+}
+
+void add_layers(const Device& device) {
+  const int batch = device.is_gpu != 0 ? 4 : 1;
+  for (const auto network : {reference::Network::t, reference::Network::r}) {
+    for (int index = 0; index < reference::stylegan3_layers; ++index) {
+      for (const std::string pass : {"forward", "signs", "backward"}) {
+        const char* letter = network == reference::Network::t ? "T" : "R";
+        add("filtered_lrelu", device, letter + std::to_string(index) + "_" + pass, "sylvite",
+            [=](benchmark::State& state, const Context& context) {
+              time_layer(state, context, reference::stylegan3_layer(network, index, batch), pass);
+            });
+      }
+    }
+  }
+}
+
+const Suite suite(add_layers);
+
+}  // namespace
+}  // namespace sylvite::bench

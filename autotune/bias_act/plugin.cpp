@@ -1,0 +1,65 @@
+// Workloads are a leaky ReLU, or its gradient, over channels of `run` elements.
+#include "autotune/plugin.h"
+
+#include "autotune/bias_act/reference.h"
+#include "schedules/bias_act/knobs.h"
+
+namespace sylvite::tune {
+namespace {
+
+using reference::last_plane;
+
+class BiasActProblem : public Problem {
+ public:
+  struct Workload {
+    Element type = Element::f16;
+    bool backward = false;
+    int channels = 64, run = 65536;
+
+    void declare(SpecFields& field) {
+      declare_element(field, "type", type);
+      field("backward", backward);
+      field("channels", channels);
+      field("run", run);
+    }
+    [[nodiscard]] std::vector<Workload> awkward() const {
+      return {{type, backward, 8, 1001}, {type, backward, 3, 5}};
+    }
+  };
+
+  BiasActProblem(const Context& /*context*/, const Workload& w) : backward_(w.backward) {
+    const DType dtype = reference::dtype_of(w.type);
+    outputs = {view(nullptr, dtype, {1, w.channels, w.run})};
+    inputs = {outputs[0], view(nullptr, dtype, {w.channels})};
+    if (backward_) inputs.push_back(outputs[0]);
+  }
+
+  void prepare(const Tensors& in) override {
+    std::mt19937 random(1);
+    for (const Tensor& tensor : in) reference::fill_randomly(tensor, random);
+    const reference::Values bias = reference::load(in[1], 1, in[1].shape[0] - 1);
+    expected_ = reference::bias_act(last_plane(in[0]), bias, 1, options_, backward_ ? 1 : 0);
+    if (backward_) expected_ = reference::times(expected_, last_plane(in[2]));
+  }
+
+  sylvite_status call(sylvite_context* context, sylvite_call* request, const Tensors& in,
+                      const Tensors& out) const override {
+    if (backward_) return BiasActBackward{in[0], in[2], out[0], options_, in[1]}(context, request);
+    return BiasAct{in[0], out[0], options_, in[1]}(context, request);
+  }
+
+  [[nodiscard]] std::string mismatch(const Tensors& out) const override {
+    return reference::excess_error(last_plane(out[0]), expected_, out[0].dtype);
+  }
+
+ private:
+  bool backward_;
+  BiasActOptions options_{SYLVITE_ACT_LRELU};
+  reference::Values expected_;
+};
+
+}  // namespace
+
+Plugin bias_act_plugin() { return make_plugin<bias_act::Spec, bias_act::Knobs, BiasActProblem>(); }
+
+}  // namespace sylvite::tune

@@ -1,0 +1,68 @@
+#include "autotune/plugin.h"
+
+#include "autotune/upfirdn2d/reference.h"
+#include "schedules/upfirdn2d/knobs.h"
+
+namespace sylvite::tune {
+namespace {
+
+class Upfirdn2dProblem : public Problem {
+ public:
+  struct Workload {
+    Element type = Element::f16;
+    int up = 1, down = 1, taps = 4;
+    int planes = 1, height = 256, width = 256;
+
+    void declare(SpecFields& field) {
+      declare_element(field, "type", type);
+      field("up", up);
+      field("down", down);
+      field("taps", taps);
+      field("planes", planes);
+      field("height", height);
+      field("width", width);
+    }
+    [[nodiscard]] std::vector<Workload> awkward() const {
+      return {{type, up, down, taps, 3, 71, 37}, {type, up, down, taps, 1, 3, 141}};
+    }
+  };
+
+  Upfirdn2dProblem(Context context, const Workload& w)
+      : context_(std::move(context)), op_{w.height, w.width, {}, w.up, w.down, w.taps / 2} {
+    op_.taps = reference::random_taps({w.taps, w.taps}, random_);
+    // Planning must not touch the device; `prepare` puts the filter there.
+    options_ = {op_.taps.prepared(Context("cpu")), op_.up, op_.down, op_.padding};
+    inputs = {view(nullptr, reference::dtype_of(w.type), {1, w.planes, w.height, w.width})};
+    outputs = {view(nullptr, inputs[0].dtype, options_.output_shape(inputs[0]))};
+  }
+
+  void prepare(const Tensors& in) override {
+    options_.filter = op_.taps.prepared(context_);
+    reference::fill_randomly(in[0], random_);
+    expected_ = op_.forward(reference::last_plane(in[0]));
+  }
+
+  sylvite_status call(sylvite_context* context, sylvite_call* request, const Tensors& in,
+                      const Tensors& out) const override {
+    return Upfirdn2d{in[0], out[0], options_}(context, request);
+  }
+
+  [[nodiscard]] std::string mismatch(const Tensors& out) const override {
+    return reference::excess_error(reference::last_plane(out[0]), expected_, out[0].dtype);
+  }
+
+ private:
+  std::mt19937 random_{1};
+  Context context_;
+  reference::Upfirdn2d op_;
+  Upfirdn2dOptions options_;
+  reference::Values expected_;
+};
+
+}  // namespace
+
+Plugin upfirdn2d_plugin() {
+  return make_plugin<upfirdn2d::Spec, upfirdn2d::Knobs, Upfirdn2dProblem>();
+}
+
+}  // namespace sylvite::tune

@@ -1,0 +1,114 @@
+#include "generators/bias_act/algorithm.h"
+
+#include <array>
+#include <string>
+
+#include "generators/common/real.h"
+
+namespace sylvite::bias_act {
+namespace {
+
+using namespace Halide;
+
+// A value, and its first and second derivatives.
+using Derivatives = std::array<Expr, 3>;
+
+// Every exponential is of a number at most 0, so none overflows, and no form subtracts nearly
+// equal numbers.
+Derivatives evaluate(Curve curve, const Expr& z, const Expr& alpha, const Intrinsics& target) {
+  const Expr zero = cast(z.type(), 0);
+  const Expr one = cast(z.type(), 1);
+  // Halide's exp on the CPU is wrong far out, where the result is 0 anyway.
+  const Expr far = z.type().bits() == 32 ? 104 : 746;
+  const Expr distance = min(target.magnitude(z), far);
+  const Expr decay = exp(-distance);
+  const Expr larger = 1 / (1 + decay);
+  const Expr smaller = decay * larger;
+  const Expr sigmoid = select(z > 0, larger, smaller);
+  const Expr bell = larger * smaller;                           // sigmoid'
+  const Expr tilt = select(z > 0, -1, 1) * (larger - smaller);  // sigmoid'' / sigmoid'
+
+  switch (curve) {
+    case Curve::leaky:
+    case Curve::leaky_output:
+      return {select(z > 0, z, alpha == 0, zero, alpha * z), select(z > 0, one, alpha), zero};
+    case Curve::tanh: {
+      const Expr value = tanh(z);
+      const Expr sech = 2 * decay / (1 + decay * decay);
+      return {value, sech * sech, -2 * value * sech * sech};
+    }
+    case Curve::sigmoid: return {sigmoid, bell, bell * tilt};
+    case Curve::elu: {
+      const Expr decay_minus_one = -tanh(distance / 2) * (1 + decay);
+      return {select(z > 0, z, alpha * decay_minus_one), select(z > 0, one, alpha * decay),
+              select(z > 0, zero, alpha * decay)};
+    }
+    case Curve::softplus: {
+      const Expr log_one_plus_decay = 2 * atanh(decay / (2 + decay));
+      return {select(z > 0, z, zero) + log_one_plus_decay, sigmoid, bell};
+    }
+    case Curve::swish: return {z * sigmoid, sigmoid + z * bell, bell * (2 + z * tilt)};
+  }
+  return {};
+}
+
+Expr result_of(Curve curve, const Expr& z, const Expr& factor, const Inputs& in, const Spec& spec,
+               const Intrinsics& target) {
+  const Derivatives f = evaluate(curve, z, in.alpha, target);
+  if (spec.order == 0) return target.clamp_magnitude(in.gain * f[0], in.clamp);
+  const Expr unclamped = curve == Curve::leaky_output ? z : in.gain * f[0];
+  const Expr clamped = target.magnitude(unclamped) > in.clamp;
+  return select(clamped, cast(z.type(), 0), in.gain * f[spec.order] * factor);
+}
+
+Expr divide(const Expr& index, const Divisor& divisor, const Intrinsics& target) {
+  return target.multiply_high(2 * index, divisor.multiplier) >> (divisor.shift & 31);
+}
+
+Expr flat_bias(Stages& s, const Inputs& in, const Spec& spec, const Intrinsics& target) {
+  const Var i = s.at[0];
+  s.one_bias_per_vector = in.run.value % spec.lanes() == 0;
+  const Expr element = select(s.one_bias_per_vector, i / spec.lanes() * spec.lanes(), i);
+  const Expr run = divide(cast<uint32_t>(element), in.run, target);
+  const Expr channel = run - divide(run, in.channels, target) * in.channels.value;
+  return in.bias(unsafe_promise_clamped(cast<int>(channel), 0, in.bias.width() - 1));
+}
+
+}  // namespace
+
+Stages define(const Inputs& in, const Spec& spec, const Intrinsics& target) {
+  Stages s;
+  for (int d = 0; d < spec.rank(); ++d) s.at.emplace_back("index" + std::to_string(d));
+  const Var i = s.at[0];
+  const auto load = [&](const ImageParam& tensor) {
+    s.loaded.emplace_back(tensor.name() + "_loaded");
+    s.loaded.back()(s.at) = tensor(s.at);
+    if (!spec.paired()) return Expr(s.loaded.back()(s.at));
+    const Expr pair = s.loaded.back()(i / 2);
+    return cast<uint16_t>(select(i % 2 == 0, pair, pair >> 16));
+  };
+
+  s.bias(s.at) = spec.layout == Layout::flat ? flat_bias(s, in, spec, target) : in.bias(s.at);
+  const auto real = [&](const Expr& stored) { return to_real(stored, spec.type, target); };
+  const Expr x = load(in.input);
+  const Expr b = select(in.has_bias != 0, s.bias(s.at), cast(x.type(), 0));
+  const Expr z = real(x) + real(b);
+  Expr factor = cast(z.type(), 1);
+  for (const ImageParam& tensor : in.factors) factor *= real(load(tensor));
+
+  Expr result = result_of(Curve::leaky, z, factor, in, spec, target);
+  for (int curve = 1; curve < spec.curves(); ++curve) {
+    result = select(in.curve == curve,
+                    result_of(static_cast<Curve>(curve), z, factor, in, spec, target), result);
+  }
+  s.activated(s.at) = select(holds_nan(x, spec.type) || holds_nan(b, spec.type), z, result);
+  const auto rounded = [&](const Expr& value) { return to_stored(value, spec.type, target); };
+  const auto half = [&](int k) {
+    return cast<uint32_t>(rounded(s.activated(2 * i + k))) << (16 * k);
+  };
+  s.stored(s.at) = spec.paired() ? half(0) | half(1) : rounded(s.activated(s.at));
+  s.output(s.at) = s.stored(s.at);
+  return s;
+}
+
+}  // namespace sylvite::bias_act

@@ -1,0 +1,156 @@
+#include "generators/filtered_lrelu/algorithm.h"
+
+#include <algorithm>
+
+#include "generators/common/indexing.h"
+#include "generators/common/polyphase.h"
+#include "generators/common/real.h"
+
+namespace sylvite::filtered_lrelu {
+namespace {
+
+using namespace Halide;
+
+class Definition : public Stages {
+ public:
+  Definition(const Inputs& inputs, const Spec& spec, const Intrinsics& target)
+      : in_(inputs), spec_(spec), target_(target), zero_(cast(real_type(spec.type), 0)) {
+    pad();
+    spec.up_terms == dense ? upsample_dense() : upsample();
+    spec.signs == Signs::read ? apply_signs() : activate();
+    if (spec.signs == Signs::write) record_signs();
+    spec.down_terms == dense ? downsample_dense() : downsample();
+    stored(x, y, plane) = to_stored(downsampled(x, y, plane), spec.type, target);
+    output(x, y, plane) = stored(x, y, plane);
+  }
+
+ private:
+  void pad() {
+    const Expr bias = spec_.signs == Signs::read
+                          ? Expr()
+                          : plane_bias(in_.bias, in_.has_bias, plane, spec_.type, target_);
+    padded(x, y, plane) = padded_sample(in_.input, {x - in_.margin_x, y - in_.margin_y, plane},
+                                        bias, spec_.type, target_);
+  }
+
+  void upsample() {
+    const std::vector<Filter::Term>& terms = in_.up_filter.terms;
+    std::vector<Expr> columns;
+    columns.reserve(terms.size());
+    for (const Filter::Term& each : terms) {
+      columns.push_back(interpolate(each.column, spec_.up, y,
+                                    [&](const Expr& row) { return padded(x, row, plane); }));
+    }
+    tall(x, y, term, plane) = by_index(term, columns);
+    upsampled(x, y, plane) = sum_of(spec_.up_terms, [&](int t) {
+      return interpolate(terms[t].row, spec_.up, x,
+                         [&](const Expr& column) { return tall(column, y + lag_y(), t, plane); });
+    });
+  }
+
+  void upsample_dense() {
+    const int up = spec_.up;
+    up_taps(x, y) = in_.dense_gain * zero_extended(in_.up_filter.dense_taps, x - in_.lag_x, y);
+    up_row = RDom(0, spec_.taps, "up_row");
+    const Expr row = y + lag_y();
+    Taps taps;
+    for (int i = 0; i < spec_.up_row_size(); ++i) {
+      taps.emplace_back(up_taps(i, up * up_row + up - 1 - row % up));
+    }
+    upsampled(x, y, plane) = zero_;
+    upsampled(x, y, plane) += interpolate(
+        taps, up, x, [&](const Expr& column) { return padded(column, row / up + up_row, plane); });
+  }
+
+  [[nodiscard]] Expr leaky(const Expr& value) const {
+    if (spec_.pointwise()) return select(value < 0, value * in_.slope, value);
+    // One multiply-add, which gives the leaky ReLU times 2 / (1 + slope). The gain makes up for it.
+    return value + in_.bend * target_.magnitude(value);
+  }
+
+  void activate() {
+    activated(x, y, plane) = target_.clamp_magnitude(leaky(upsampled(x, y, plane)), in_.clamp);
+  }
+
+  // Each flag is the sign bit of a float, so it costs one shift.
+  void record_signs() {
+    Expr word = Expr(0U);
+    for (int i = 0; i < samples_per_word; ++i) {
+      const Expr value = upsampled(samples_per_word * x + i, y, plane);
+      const Expr room = in_.clamp - target_.magnitude(leaky(value));
+      word = target_.shift_in_sign(word, cast<float>(value));
+      word = target_.shift_in_sign(word, cast<float>(room));
+    }
+    sign_words(x, y, term, plane) = word;
+    signs(y, x, plane) = sign_words(x, y, 0, plane);
+  }
+
+  // Samples beyond the stored signs reach no output, so any word will do for them.
+  void apply_signs() {
+    const auto word_at = [&](const Expr& word) {
+      return in_.signs(safe_index(y + in_.sign_y, in_.signs.width()),
+                       safe_index(word + in_.sign_x / samples_per_word, in_.signs.height()), plane);
+    };
+    sign_words(x, y, plane) =
+        target_.shift_in(word_at(x), word_at(x + 1), 2 * (in_.sign_x % samples_per_word));
+
+    const Expr word = sign_words(x / samples_per_word, y, plane);
+    const Expr shift = cast<uint32_t>(2 * (x % samples_per_word));
+    const Expr negative = (word & (Expr(1U << 31) >> shift)) != 0;
+    const Expr clamped = (word & (Expr(1U << 30) >> shift)) != 0;
+    const Expr value = upsampled(x, y, plane);
+    activated(x, y, plane) = select(clamped, zero_, negative, value * in_.slope, value);
+  }
+
+  void downsample() {
+    const std::vector<Filter::Term>& terms = in_.down_filter.terms;
+    const int size = spec_.down_size();
+    const bool folded = spec_.folds_down_filter();
+    const auto sample = [&](int i) -> Expr { return activated(spec_.down * x + i, y, plane); };
+    std::vector<Expr> rows;
+    rows.reserve(terms.size());
+    for (const Filter::Term& each : terms) {
+      rows.push_back(sum_of(spec_.down_taps(), [&](int i) {
+        return each.row[i] * (folded ? sample(i) + sample(size - 1 - i) : sample(i));
+      }));
+    }
+    narrow(x, y, term, plane) = by_index(term, rows);
+
+    Expr total = zero_;
+    for (int t = 0; t < spec_.down_terms; ++t) {
+      for (int i = 0; i < size; ++i) {
+        const Expr tap = terms[t].column[folded ? std::min(i, size - 1 - i) : i];
+        total += tap * narrow(x, spec_.down * y + i, t, plane);
+      }
+    }
+    downsampled(x, y, plane) = total;
+  }
+
+  // Here `narrow` only deals each row out by phase, so that neighbouring outputs read neighbours.
+  void downsample_dense() {
+    const int down = spec_.down;
+    down_taps(x, y) = zero_extended(in_.down_filter.dense_taps, x, y);
+    down_column = RDom(0, spec_.down_size(), "down_column");
+    narrow(x, y, term, plane) = activated(down * x + term, y, plane);
+    downsampled(x, y, plane) = zero_;
+    downsampled(x, y, plane) += sum_of(spec_.down_size(), [&](int i) {
+      return down_taps(down_column, i) *
+             narrow(x + down_column / down, down * y + i, down_column % down, plane);
+    });
+  }
+
+  [[nodiscard]] Expr lag_y() const { return clamp(in_.lag_y, 0, spec_.up - 1); }
+
+  const Inputs& in_;
+  const Spec& spec_;
+  const Intrinsics& target_;
+  Expr zero_;
+};
+
+}  // namespace
+
+Stages define(const Inputs& inputs, const Spec& spec, const Intrinsics& target) {
+  return static_cast<Stages>(Definition(inputs, spec, target));
+}
+
+}  // namespace sylvite::filtered_lrelu

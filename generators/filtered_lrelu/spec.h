@@ -1,0 +1,61 @@
+// What one fused filtered_lrelu kernel is compiled for.
+#pragma once
+
+#include "generators/common/element.h"
+
+namespace sylvite::filtered_lrelu {
+
+enum class Signs {
+  none,
+  write,  // The forward pass of training.
+  read    // Derivatives: the stored signs stand in for the activation.
+};
+
+// A word of signs holds 16 samples of a row, the first in the top two bits: whether it was
+// negative, then whether it was clamped.
+inline constexpr int samples_per_word = 16;
+
+// As a number of separable terms: the filter is applied tap by tap in two dimensions.
+inline constexpr int dense = 0;
+
+struct Spec {
+  Element type = Element::f32;
+  Signs signs = Signs::none;
+  int up = 1;
+  int down = 1;
+  int taps = 1;  // Per unit of a factor. A factor of 1 has a single tap.
+  // Each filter is a sum of this many products of a column and a row, or `dense`.
+  int up_terms = 1;
+  int down_terms = 1;
+
+  void declare(SpecFields& field) {
+    declare_element(field, "type", type);
+    field("signs", signs, {"none", "write", "read"});
+    field("up", up);
+    field("down", down);
+    field("taps", taps);
+    field("up_terms", up_terms);
+    field("down_terms", down_terms);
+  }
+
+  [[nodiscard]] bool pointwise() const { return up == 1 && down == 1; }
+  [[nodiscard]] int up_size() const { return up == 1 ? 1 : up * taps; }
+  [[nodiscard]] int down_size() const { return down == 1 ? 1 : down * taps; }
+
+  // The upsampling row has room to be delayed by any phase of the padding.
+  [[nodiscard]] int up_row_size() const { return up_size() + up - 1; }
+  // A downsampling filter of several terms must be symmetric, and only half its taps are given.
+  [[nodiscard]] bool folds_down_filter() const { return down_terms > 1; }
+  [[nodiscard]] int down_taps() const { return down_size() / (folds_down_filter() ? 2 : 1); }
+
+  // How many values each row keeps for an output column, between the two downsampling steps.
+  [[nodiscard]] int narrow_terms() const { return down_terms == dense ? down : down_terms; }
+
+  // How many upsampled samples a run of outputs needs, and how many inputs a run of those.
+  [[nodiscard]] int samples_for(int outputs) const { return down * (outputs - 1) + down_size(); }
+  [[nodiscard]] int inputs_for(int samples) const {
+    return (samples - 1) / up + (up_row_size() + up - 1) / up;
+  }
+};
+
+}  // namespace sylvite::filtered_lrelu

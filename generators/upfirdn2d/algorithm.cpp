@@ -1,0 +1,82 @@
+#include "generators/upfirdn2d/algorithm.h"
+
+#include "generators/common/indexing.h"
+#include "generators/common/real.h"
+
+namespace sylvite::upfirdn2d {
+namespace {
+
+using namespace Halide;
+
+// The `k`th input under the filter of an output, and the tap that it meets.
+struct Meeting {
+  Expr input, tap;
+
+  Meeting(const Axis& axis, const Expr& output, const Expr& k) {
+    const Expr position = cast<uint32_t>(output * axis.down + axis.lag);
+    const Expr up = cast<uint32_t>(axis.up);
+    input = cast<int>(position / up) + k - axis.margin;
+    tap = axis.up * k + axis.up - 1 - cast<int>(position % up);
+  }
+};
+
+Expr define_generic(Stages& s, const Inputs& in, const Spec& spec, const Intrinsics& target) {
+  const Expr width = in.filter.width();
+  const Expr height = in.filter.height();
+  s.window =
+      RDom(0, (width - 1) / in.along_x.up + 1, 0, (height - 1) / in.along_y.up + 1, "window");
+  const Meeting column(in.along_x, s.x, s.window.x);
+  const Meeting row(in.along_y, s.y, s.window.y);
+
+  const Expr bias = plane_bias(in.bias, in.has_bias, s.plane, spec.from, target);
+  const Expr sample =
+      padded_sample(in.input, {column.input, row.input, s.plane}, bias, spec.from, target);
+  const Expr tap =
+      select(in.has_filter != 0,
+             in.filter(safe_index(column.tap, width), safe_index(row.tap, height)), 1.0F);
+  const Expr zero = cast(real_type(spec.from), 0);
+  s.filtered(s.x, s.y, s.plane) = zero;
+  s.filtered(s.x, s.y, s.plane) +=
+      select(column.tap < width && row.tap < height, tap * sample, zero);
+  return in.gain * s.filtered(s.x, s.y, s.plane);
+}
+
+// One of the factors is 1. `filtered` is the result for no lag, so that its phases are fixed.
+Expr define_fixed(Stages& s, const Inputs& in, const Spec& spec, const Intrinsics& target) {
+  s.padded(s.x, s.y, s.plane) =
+      padded_sample(in.input, {s.x - in.along_x.margin, s.y - in.along_y.margin, s.plane}, Expr(),
+                    spec.from, target);
+
+  const Expr row = spec.down * s.y;
+  s.filtered(s.x, s.y, s.plane) = sum_of(spec.taps / spec.up, [&](int k) {
+    Taps row_taps;
+    for (int i = 0; i < spec.taps; ++i) {
+      Taps by_phase;
+      for (int j = spec.up * k + spec.up - 1; j >= spec.up * k; --j) {
+        by_phase.push_back(in.taps[j * spec.taps + i]);
+      }
+      row_taps.push_back(by_index(row % spec.up, by_phase));
+    }
+    return interpolate(row_taps, spec.up, spec.down * s.x, [&](const Expr& column) {
+      return s.padded(column, row / spec.up + k, s.plane);
+    });
+  });
+
+  // A choice among rows, unlike an index, leaves them in registers.
+  const Expr column = s.x + clamp(in.along_x.lag, 0, spec.up - 1);
+  std::vector<Expr> by_lag(spec.up);
+  for (int lag = 0; lag < spec.up; ++lag) by_lag[lag] = s.filtered(column, s.y + lag, s.plane);
+  return by_index(in.along_y.lag, by_lag);
+}
+
+}  // namespace
+
+Stages define(const Inputs& inputs, const Spec& spec, const Intrinsics& target) {
+  Stages s;
+  const Expr value = (spec.generic() ? define_generic : define_fixed)(s, inputs, spec, target);
+  s.stored(s.x, s.y, s.plane) = to_stored(value, spec.to, target);
+  s.output(s.x, s.y, s.plane) = s.stored(s.x, s.y, s.plane);
+  return s;
+}
+
+}  // namespace sylvite::upfirdn2d

@@ -1,0 +1,64 @@
+#include <string>
+
+#include "generators/common/operator_generator.h"
+#include "generators/common/real.h"
+#include "generators/common/signature.h"
+#include "generators/upfirdn2d/algorithm.h"
+#include "schedules/upfirdn2d/schedule.h"
+
+namespace sylvite::upfirdn2d {
+
+class Upfirdn2d : public OperatorGenerator<Upfirdn2d, Spec, Knobs> {
+ public:
+  // runtime/ops/upfirdn2d/resample.cpp passes the arguments in this order.
+  void configure() {
+    const Spec shape = spec();
+    add_.buffer(in_.input, "input", storage_type(shape.from), 3);
+    add_axis(in_.along_x, "x");
+    add_axis(in_.along_y, "y");
+    if (shape.generic()) {
+      add_.buffer(in_.filter, "filter", Halide::Float(32), 2);
+      add_.scalar(in_.has_filter, "has_filter");
+      add_.scalar(in_.gain, "gain", real_type(shape.from));
+      add_.buffer(in_.bias, "bias", storage_type(shape.from), 1);
+      add_.scalar(in_.has_bias, "has_bias");
+    } else {
+      add_.scalars(in_.taps, shape.taps * shape.taps, "tap", Halide::Float(32));
+    }
+    output_ = add_output<Func>("output", storage_type(shape.to), 3);
+  }
+
+  void define_and_schedule() {
+    add_.bind();
+    Stages stages = define(in_, spec(), Intrinsics(get_target()));
+    *output_ = stages.output;
+    start_at_zero(in_.input, InnerStride::any);
+    start_at_zero(stages.output.output_buffer(), InnerStride::any);
+    if (spec().generic()) {
+      start_at_zero(in_.filter);
+      start_at_zero(in_.bias, InnerStride::any);
+    }
+    if (backend() == SYLVITE_CPU) {
+      schedule_cpu(stages, spec(), knobs(), get_target());
+    } else {
+      schedule_gpu(stages, spec(), knobs());
+    }
+  }
+
+ private:
+  void add_axis(Axis& axis, const std::string& name) {
+    add_.scalar(axis.margin, "margin_" + name);
+    add_.scalar(axis.lag, "lag_" + name);
+    if (!spec().generic()) return;
+    add_.scalar(axis.up, "up_" + name);
+    add_.scalar(axis.down, "down_" + name);
+  }
+
+  Signature<Upfirdn2d> add_{*this};
+  Inputs in_;
+  Output<Func>* output_ = nullptr;
+};
+
+}  // namespace sylvite::upfirdn2d
+
+HALIDE_REGISTER_GENERATOR(sylvite::upfirdn2d::Upfirdn2d, upfirdn2d)

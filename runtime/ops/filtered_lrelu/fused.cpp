@@ -1,0 +1,124 @@
+#include "runtime/ops/filtered_lrelu/fused.h"
+
+#include "runtime/core/real.h"
+
+namespace sylvite::detail {
+
+const Catalog& filtered_lrelu_catalog();
+
+namespace {
+
+using filtered_lrelu::dense;
+using filtered_lrelu::Signs;
+using filtered_lrelu::Spec;
+
+// No tile is lower than 8 rows.
+constexpr int64_t max_fused_height = 8 * max_grid_extent;
+
+bool has_form(const OrientedFilter& filter, int terms, double tolerance) {
+  return terms == dense ? filter->rank == 2 : filter.has_terms(terms, tolerance);
+}
+
+Fit judge(const Spec& spec, const LreluProblem& p) {
+  if (spec.type != p.type || spec.signs != p.signs || spec.up != p.up || spec.down != p.down) {
+    return Fit::unrelated();
+  }
+  if (std::max(p.fu->width, p.fu->height) > spec.up_size()) return Fit::no("fu is too large");
+  if (std::max(p.fd->width, p.fd->height) > spec.down_size()) return Fit::no("fd is too large");
+
+  // An error in fu would flip signs, and each flip is a large error in a gradient.
+  const Element up_precision = p.signs == Signs::write ? arithmetic_of(p.type) : p.type;
+  if (!has_form(p.fu, spec.up_terms, rounding_of(up_precision))) {
+    return Fit::no(spec.up_terms == dense ? "fu is not 2-D" : "fu needs more separable terms");
+  }
+  if (!has_form(p.fd, spec.down_terms, rounding_of(p.type))) {
+    return Fit::no(spec.down_terms == dense ? "fd is not 2-D" : "fd needs more separable terms");
+  }
+  const bool fills = p.fd->width == spec.down_size() && p.fd->height == spec.down_size();
+  if (spec.folds_down_filter() && !(fills && p.fd->symmetric)) {
+    return Fit::no("fd is not symmetric about the centre of the kernel's taps");
+  }
+  return Fit::yes();
+}
+
+}  // namespace
+
+std::optional<FusedKernel> FusedKernel::choose(Call& call, const LreluProblem& problem,
+                                               int64_t width) {
+  static const Kernels kernels(filtered_lrelu_catalog());
+  const auto choice = kernels.try_choose(call, static_cast<double>(width),
+                                         [&](const Spec& spec) { return judge(spec, problem); });
+  if (!choice) return std::nullopt;
+  FusedKernel kernel;
+  kernel.choice_ = *choice;
+  if (choice->spec.up_terms == dense) kernel.dense_taps_ = &problem.fu.declare(call);
+  if (choice->spec.down_terms == dense) kernel.dense_taps_ = &problem.fd.declare(call);
+  return kernel;
+}
+
+void FusedKernel::launch(Call& call, const LreluProblem& p, const Views& views) const {
+  const Spec& spec = choice_.spec;
+  // The kernel's leaky ReLU is x + bend * |x|, which is the true one times 2 / (1 + slope).
+  const bool bends = p.signs != Signs::read && !spec.pointwise();
+  const double gain = bends ? p.gain * (1 + p.slope) / 2 : p.gain;
+  const int lag_x = p.up_x().lag();
+
+  Arguments arguments;
+  arguments.reserve(128);
+  const auto add_real = [&](double value) { arguments.push_back(real_argument(value, p.type)); };
+  arguments.insert(arguments.end(),
+                   {views.input, p.up_x().margin(), p.up_y().margin(), lag_x, p.up_y().lag()});
+  for (int t = 0; t < spec.up_terms; ++t) {
+    for (int y = 0; y < spec.up_size(); ++y) add_real(gain * p.fu.column_tap(t, y));
+    for (int x = 0; x < spec.up_row_size(); ++x) add_real(p.fu.row_tap(t, x - lag_x));
+  }
+  if (spec.up_terms == dense) arguments.emplace_back(*dense_taps_);
+  for (int t = 0; t < spec.down_terms; ++t) {
+    for (int y = 0; y < spec.down_taps(); ++y) add_real(p.fd.column_tap(t, y));
+    for (int x = 0; x < spec.down_taps(); ++x) add_real(p.fd.row_tap(t, x));
+  }
+  if (spec.down_terms == dense) arguments.emplace_back(*dense_taps_);
+  add_real(gain);
+  add_real(p.slope);
+
+  if (p.signs == Signs::read) {
+    arguments.insert(arguments.end(),
+                     {views.signs, static_cast<int32_t>(p.sign_x), static_cast<int32_t>(p.sign_y)});
+  } else {
+    arguments.insert(arguments.end(),
+                     {views.planes.bias_or(views.bias, views.input), views.bias ? 1 : 0});
+    add_real(p.clamp);
+    add_real((1 - p.slope) / (1 + p.slope));
+  }
+  arguments.emplace_back(views.output);
+  if (p.signs == Signs::write) arguments.emplace_back(views.signs);
+  call.launch(choice_, arguments);
+}
+
+bool run_fused(Call& call, const LreluProblem& problem, const LreluTensors& tensors) {
+  const Tensor& input = *tensors.input;
+  const Tensor& output = *tensors.output;
+  if (output.shape[2] > max_fused_height || plane_bytes(input, input.shape[2]) > max_plane_bytes ||
+      plane_bytes(output, output.shape[2]) > max_plane_bytes) {
+    call.note("no fused variant takes planes this large");
+    return false;
+  }
+  const auto kernel = FusedKernel::choose(call, problem, output.shape[3]);
+  if (!kernel) {
+    call.note("no fused variant of this build has up ", problem.up, ", down ", problem.down,
+              " and room for filters of ", problem.fu->height, "x", problem.fu->width, " and ",
+              problem.fd->height, "x", problem.fd->width, " taps, in this type and pass");
+    return false;
+  }
+  if (!call.start()) return true;
+
+  for_each_run_of_planes(
+      {&input, &output, tensors.signs}, max_grid_extent, [&](const Planes& planes) {
+        const Tensor signs = tensors.signs ? planes.of(*tensors.signs) : Tensor{};
+        kernel->launch(call, problem,
+                       {planes, planes.of(input), planes.of(output), signs, tensors.bias});
+      });
+  return true;
+}
+
+}  // namespace sylvite::detail

@@ -1,0 +1,33 @@
+// Choosing and launching a fused kernel.
+#pragma once
+
+#include <optional>
+
+#include "runtime/core/variants.h"
+#include "runtime/ops/filtered_lrelu/problem.h"
+#include "runtime/ops/upfirdn2d/planes.h"
+#include "schedules/filtered_lrelu/knobs.h"
+
+namespace sylvite::detail {
+
+class FusedKernel {
+ public:
+  // The first variant that fits, if any does. `width` is the output's.
+  static std::optional<FusedKernel> choose(Call& call, const LreluProblem& problem, int64_t width);
+
+  // The images are [plane, row, column], and the signs [plane, word, row].
+  struct Views {
+    Planes planes;
+    Tensor input, output, signs;
+    const Tensor* bias;  // The whole of it, or null.
+  };
+  void launch(Call& call, const LreluProblem& problem, const Views& views) const;
+
+ private:
+  using Kernels = Variants<filtered_lrelu::Spec, filtered_lrelu::Knobs>;
+
+  Kernels::Choice choice_{};
+  const Tensor* dense_taps_ = nullptr;  // Of whichever filter is dense.
+};
+
+}  // namespace sylvite::detail

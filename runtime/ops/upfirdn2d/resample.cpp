@@ -1,0 +1,87 @@
+#include "runtime/ops/upfirdn2d/resample.h"
+
+#include "runtime/core/real.h"
+#include "runtime/core/variants.h"
+#include "schedules/upfirdn2d/knobs.h"
+
+namespace sylvite::detail {
+
+const Catalog& upfirdn2d_catalog();
+
+namespace {
+
+using upfirdn2d::Spec;
+using Kernels = Variants<Spec, upfirdn2d::Knobs>;
+
+const Kernels& kernels() {
+  static const Kernels variants(upfirdn2d_catalog());
+  return variants;
+}
+
+Fit judge_fixed(const Spec& spec, const Resampling& r) {
+  for (const Axis& axis : {r.along_x, r.along_y}) {
+    if (axis.up != spec.up || axis.down != spec.down) return Fit::unrelated();
+    if (axis.taps > spec.taps) return Fit::no("the filter is too large");
+  }
+  return r.bias ? Fit::no("it adds no bias") : Fit::yes();
+}
+
+Step fixed_step(Call& call, const Kernels::Choice& choice, const Resampling& r,
+                const Form& output) {
+  return {output, r.along_y, [&call, choice, r](const Slice& slice) {
+            Arguments arguments{slice.input, r.along_x.margin(), r.along_x.lag(),
+                                slice.along_y.margin(), slice.along_y.lag()};
+            const int side = choice.spec.taps;
+            arguments.reserve(arguments.size() + 1 + static_cast<std::size_t>(side) * side);
+            for (int i = 0; i < side * side; ++i) {
+              arguments.emplace_back(static_cast<float>(r.gain * r.filter.tap(i % side, i / side)));
+            }
+            arguments.emplace_back(slice.output);
+            call.launch(choice, arguments);
+          }};
+}
+
+// The axes say how many of `taps` lie along each: a separable filter is a row, or a column.
+Step generic_step(Call& call, const Kernels::Choice& choice, const Resampling& r,
+                  const Tensor& taps, const Form& output) {
+  return {output, r.along_y, [&call, choice, r, &taps](const Slice& slice) {
+            const Axis& x = r.along_x;
+            const Axis& y = slice.along_y;
+            call.launch(choice,
+                        {slice.input, x.margin(), x.lag(), x.up, x.down, y.margin(), y.lag(), y.up,
+                         y.down, restrided(taps, taps.dtype, {{y.taps, x.taps}, {x.taps, 1}}),
+                         r.filter.absent() ? 0 : 1, real_argument(r.gain, choice.spec.from),
+                         slice.planes.bias_or(r.bias, slice.input), r.bias ? 1 : 0, slice.output});
+          }};
+}
+
+}  // namespace
+
+void add_resampling(Call& call, std::vector<Step>& steps, const Resampling& r, const Form& input,
+                    const Form& output) {
+  const auto size = static_cast<double>(output.width);
+  const auto is_generic = [](const Spec& spec, Element from, Element to) {
+    return spec.generic() && spec.from == from && spec.to == to ? Fit::yes() : Fit::unrelated();
+  };
+  const bool two_steps = r.filter->rank == 1 && !r.filter.absent();
+  const Form between{arithmetic_of(input.type), input.height, output.width};
+
+  const auto first = kernels().choose(call, size, [&](const Spec& spec) {
+    if (spec.generic()) return is_generic(spec, input.type, (two_steps ? between : output).type);
+    return spec.from == input.type && spec.to == output.type ? judge_fixed(spec, r)
+                                                             : Fit::unrelated();
+  });
+  if (!first.spec.generic()) return steps.push_back(fixed_step(call, first, r, output));
+
+  // An absent filter has no taps on the device, so the kernel is given a float to ignore.
+  const Tensor& taps =
+      r.filter.absent() ? call.scratch(SYLVITE_FLOAT32, {1}) : r.filter.declare(call);
+  if (!two_steps) return steps.push_back(generic_step(call, first, r, taps, output));
+
+  const auto second = kernels().choose(
+      call, size, [&](const Spec& spec) { return is_generic(spec, between.type, output.type); });
+  steps.push_back(generic_step(call, first, {r.filter, r.along_x, {}, 1, r.bias}, taps, between));
+  steps.push_back(generic_step(call, second, {r.filter, {}, r.along_y, r.gain}, taps, output));
+}
+
+}  // namespace sylvite::detail

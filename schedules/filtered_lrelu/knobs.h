@@ -1,0 +1,65 @@
+#pragma once
+
+#include <utility>
+
+#include "generators/filtered_lrelu/spec.h"
+#include "schedules/common/knobs.h"
+#include "schedules/filtered_lrelu/tile.h"
+
+namespace sylvite::filtered_lrelu {
+
+struct Knobs : GpuKnobs {
+  int tile_width = 0;
+  int tile_height = 0;  // On the CPU. On a GPU it follows from `threads`.
+  int threads = 0;
+  // Whether the block upsamples along y as it loads, or each thread does for its own row, which
+  // takes less shared memory and more reads of it.
+  int share_tall = 0;
+  int capability = 0;  // From sm_80 on, the clamp takes two instructions and not three.
+
+  void declare(const Spec& spec, sylvite_backend backend, KnobList& knob) {
+    if (backend == SYLVITE_CPU) {
+      knob("tile_width", tile_width, 64, {32, 64, 128});
+      knob("tile_height", tile_height, 32, {16, 32, 64});
+      return;
+    }
+    const Knobs usual = default_tile(spec, backend);
+    knob("threads", threads, usual.threads, {64, 96, 128, 160, 192, 256});
+    knob("tile_width", tile_width, usual.tile_width, {8, 12, 16, 20, 24, 28, 32, 36, 40, 48, 56});
+    if (spec.up > 1 && spec.up_terms != dense) knob("share_tall", share_tall, 0, {0, 1});
+    if (backend == SYLVITE_CUDA && spec.signs != Signs::read) {
+      knob("capability", capability, 75, {75, 80});
+    }
+    declare_registers(backend, knob, 128, {72, 80, 96, 128, 168, 255});
+  }
+
+  [[nodiscard]] Tile tile(const Spec& spec) const {
+    return {spec, threads, tile_width, share_tall != 0};
+  }
+
+  [[nodiscard]] bool valid(const Spec& spec, const DeviceLimits& limits) const {
+    if (limits.backend == SYLVITE_CPU) return true;
+    if (capability > std::max(75, limits.cuda_capability)) return false;
+    const bool whole_words = tile_width * spec.down % samples_per_word == 0;
+    const Tile shape = tile(spec);
+    return (whole_words || spec.signs == Signs::none) && shape.input_columns <= threads &&
+           limits.allows(threads, shape.shared_bytes);
+  }
+
+ private:
+  // The largest of a few tiles that fits every device of the back end.
+  static Knobs default_tile(const Spec& spec, sylvite_backend backend) {
+    const DeviceLimits least{backend, 256, (backend == SYLVITE_CUDA ? 64 : 32) * 1024};
+    Knobs knobs;
+    for (const auto& [threads, width] :
+         {std::pair{128, 32}, {128, 24}, {128, 16}, {96, 16}, {64, 16}, {64, 8}}) {
+      knobs.threads = threads;
+      knobs.tile_width = width;
+      // Wider rows spill out of registers.
+      if (width * spec.down <= 64 && knobs.valid(spec, least)) break;
+    }
+    return knobs;
+  }
+};
+
+}  // namespace sylvite::filtered_lrelu

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <Halide.h>
+
+#include "generators/filtered_lrelu/algorithm.h"
+#include "schedules/common/buffers.h"
+#include "schedules/filtered_lrelu/knobs.h"
+
+namespace sylvite::filtered_lrelu {
+
+void schedule_gpu(Stages& stages, Inputs& inputs, const Spec& spec, const Knobs& knobs);
+void schedule_cpu(Stages& stages, Inputs& inputs, const Spec& spec, const Knobs& knobs,
+                  const Halide::Target& target);
+
+// What both schedules assume of the buffers.
+void constrain_buffers(Stages& stages, Inputs& inputs, const Spec& spec, InnerStride images);
+
+}  // namespace sylvite::filtered_lrelu

@@ -1,0 +1,44 @@
+// No shared memory: the L1 cache serves the few inputs that neighbouring threads share.
+#include "schedules/upfirdn2d/schedule.h"
+
+namespace sylvite::upfirdn2d {
+
+using namespace Halide;
+
+void schedule_gpu(Stages& s, const Spec& spec, const Knobs& knobs) {
+  const Var strip("strip");
+  const Var block("block");
+  const Var thread("thread");
+  const auto guard = TailStrategy::GuardWithIf;
+  // Threads run on from one row into the next, so narrow planes waste none.
+  const auto spread = [&](Stage stage, const Var& inner, const Var& middle, const Var& outer) {
+    stage.fuse(inner, middle, thread)
+        .split(thread, block, thread, knobs.threads, guard)
+        .gpu_threads(thread)
+        .gpu_blocks(block, outer)
+        .never_partition_all();
+  };
+  s.filtered.compute_at(s.output, thread).store_in(MemoryType::Register).bound_extent(s.x, 1);
+
+  if (spec.generic()) {
+    const Expr channels_last = s.output.output_buffer().dim(2).stride() == 1;
+    spread(s.output.specialize(channels_last).reorder(s.plane, s.x, s.y), s.plane, s.x, s.y);
+    spread(s.output, s.x, s.y, s.plane);
+    s.filtered.bound_extent(s.y, 1).bound_extent(s.plane, 1);
+    return;
+  }
+
+  // A thread owns a strip of one column, and has all its loads in flight at once.
+  s.output.split(s.y, strip, s.y, knobs.rows, guard).reorder(s.y, s.x, strip).unroll(s.y);
+  spread(s.output, s.x, strip, s.plane);
+  const int rows = knobs.rows + spec.up - 1;
+  s.filtered.bound_extent(s.y, rows).unroll(s.y);
+  s.padded.compute_at(s.output, thread)
+      .store_in(MemoryType::Register)
+      .bound_extent(s.x, spec.taps / spec.up)
+      .bound_extent(s.y, spec.down * (rows - 1) / spec.up + spec.taps / spec.up)
+      .unroll(s.x)
+      .unroll(s.y);
+}
+
+}  // namespace sylvite::upfirdn2d

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <Halide.h>
+
+#include "generators/upfirdn2d/algorithm.h"
+#include "schedules/common/buffers.h"
+#include "schedules/upfirdn2d/knobs.h"
+
+namespace sylvite::upfirdn2d {
+
+void schedule_gpu(Stages& stages, const Spec& spec, const Knobs& knobs);
+void schedule_cpu(Stages& stages, const Spec& spec, const Knobs& knobs,
+                  const Halide::Target& target);
+
+}  // namespace sylvite::upfirdn2d
