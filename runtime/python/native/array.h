@@ -1,0 +1,38 @@
+// Python's arrays as sylvite's tensors.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+
+#include <sylvite/core.hpp>
+
+namespace sylvite::python {
+
+namespace nb = nanobind;
+
+// Keeps its memory alive. Make and destroy it with the GIL held.
+class Array {
+ public:
+  // `source` is None, an Array, a DLPack capsule or anything that gives one.
+  Array(nb::handle source, const char* name);
+
+  // Null for None.
+  [[nodiscard]] const Tensor* get() const { return memory_.is_valid() ? &tensor_ : nullptr; }
+
+  // A new, dense array of this type, in the same kind of memory.
+  [[nodiscard]] Array empty(const Context& context, const Shape& shape) const;
+
+  [[nodiscard]] Shape shape() const { return {tensor_.shape, tensor_.shape + tensor_.rank}; }
+  [[nodiscard]] nb::ndarray<nb::array_api> exported() const {
+    return nb::ndarray<nb::array_api>(memory_);
+  }
+
+ private:
+  Array(nb::ndarray<nb::ro> memory, const Tensor& tensor)
+      : memory_(std::move(memory)), tensor_(tensor) {}
+
+  nb::ndarray<nb::ro> memory_;
+  Tensor tensor_{};
+};
+
+}  // namespace sylvite::python

@@ -1,0 +1,83 @@
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include <utility>
+
+#include "runtime/python/native/binding.h"
+
+namespace sylvite::python {
+namespace {
+
+PyObject* exception_type(sylvite_status status) {
+  switch (status) {
+    case SYLVITE_INVALID_ARGUMENT:
+    case SYLVITE_LIMIT_EXCEEDED: return PyExc_ValueError;
+    case SYLVITE_OUT_OF_MEMORY: return PyExc_MemoryError;
+    default: return PyExc_RuntimeError;
+  }
+}
+
+void translate_error(const std::exception_ptr& thrown, void* /*payload*/) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Error& error) {
+    PyErr_SetString(exception_type(error.status()), error.what());
+  }
+}
+
+auto list_devices() {
+  std::vector<std::tuple<std::string, std::string, std::string, bool, std::uint64_t>> rows;
+  for (const Device& d : devices()) {
+    rows.emplace_back(d.id, d.name, d.architecture, d.is_gpu != 0, d.memory_bytes);
+  }
+  return rows;
+}
+
+void define_runner(nb::module_& module) {
+  nb::class_<Runner>(module, "Runner")
+      .def_static("open",
+                  [](const std::string& device, const Object& allocate) {
+                    return Runner(Context(device), nb::borrow(allocate.value_or(nb::none())));
+                  })
+      .def_static("adopt_cuda",
+                  [](int index, std::uintptr_t stream, const Object& allocate) {
+                    // NOLINTNEXTLINE(performance-no-int-to-ptr): Python has streams as integers.
+                    return Runner(Context::adopt_cuda(index, reinterpret_cast<void*>(stream)),
+                                  nb::borrow(allocate.value_or(nb::none())));
+                  })
+      .def_prop_ro("device", [](const Runner& runner) { return runner.context().device().id; })
+      .def("set_threads", [](const Runner& runner, int n) { runner.context().set_threads(n); })
+      .def(
+          "synchronize", [](const Runner& runner) { runner.context().synchronize(); },
+          nb::call_guard<nb::gil_scoped_release>());
+  module.def("swap_transcript", [](std::optional<std::string> text) {
+    return std::exchange(Runner::transcript, std::move(text));
+  });
+}
+
+void define_array(nb::module_& module) {
+  nb::class_<Array>(module, "Array")
+      .def(nb::init<nb::handle, const char*>())
+      .def_prop_ro("shape", [](const Array& self) { return nb::tuple(nb::cast(self.shape())); })
+      .def("empty", [](const Array& self, const Runner& runner,
+                       const Shape& shape) { return self.empty(runner.context(), shape); })
+      .def("exported", &Array::exported, nb::rv_policy::reference);
+}
+
+void define_module(nb::module_& module) {
+  // Contexts and prepared filters are cached for the life of the process.
+  nb::set_leak_warnings(false);
+  nb::register_exception_translator(translate_error);
+  module.def("version", version);
+  module.def("devices", list_devices);
+  define_runner(module);
+  define_array(module);
+  for (const Binding::Define define : Binding::all()) define(module);
+}
+
+}  // namespace
+}  // namespace sylvite::python
+
+// NOLINTNEXTLINE: the macro's names are Python's.
+NB_MODULE(_native, module) { sylvite::python::define_module(module); }

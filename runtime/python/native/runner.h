@@ -1,0 +1,57 @@
+// Calls into the library, with the GIL released.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "runtime/python/native/array.h"
+
+namespace sylvite::python {
+
+// A context, and where its scratch comes from.
+class Runner {
+ public:
+  // `allocate` maps a number of bytes to an array. With None, the context keeps its own scratch.
+  Runner(Context context, nb::object allocate)
+      : context_(std::move(context)), allocate_(std::move(allocate)) {}
+
+  [[nodiscard]] const Context& context() const { return context_; }
+
+  // Calls function(context, arguments..., call), and throws its failure.
+  template <class Function, class... Arguments>
+  void run(Function function, Arguments... arguments) const {
+    if (transcript) *transcript += context_.explain(bound(function, arguments...)) + "\n";
+    Scratch scratch{allocate_, std::nullopt, nullptr};
+    sylvite_call call{};
+    call.allocate_workspace = allocate_.is_none() ? nullptr : &Scratch::allocate;
+    call.allocator_state = &scratch;
+    const sylvite_status status = bound(function, arguments...)(context_.get(), &call);
+    if (scratch.failure) std::rethrow_exception(scratch.failure);
+    check(status);
+  }
+
+  // While this holds a string, each of the thread's calls adds its explanation.
+  static thread_local std::optional<std::string> transcript;
+
+ private:
+  struct Scratch {
+    static void* allocate(void* state, std::size_t bytes) noexcept;
+
+    nb::handle source;
+    std::optional<Array> memory;
+    std::exception_ptr failure;
+  };
+
+  template <class Function, class... Arguments>
+  static auto bound(Function function, Arguments... arguments) {
+    return [=](sylvite_context* context, sylvite_call* call) {
+      const nb::gil_scoped_release released;
+      return function(context, arguments..., call);
+    };
+  }
+
+  Context context_;
+  nb::object allocate_;
+};
+
+}  // namespace sylvite::python

@@ -1,0 +1,38 @@
+"""GPU operators for NumPy and any DLPack array. `sylvite.torch` has them with gradients.
+
+A result is the kind of array that went in, in the same kind of memory. Every operator takes
+`device`: None runs where the data is; for host arrays, "auto", "cpu", "cuda[:N]" or "opencl[:N]"
+copies them to that device and the result back.
+"""
+
+from importlib import import_module
+from types import ModuleType
+
+from sylvite import _native
+from sylvite._bias_act import bias_act
+from sylvite._devices import Device, devices, explain
+from sylvite._filtered_lrelu import filtered_lrelu
+from sylvite._filters import setup_filter
+from sylvite._jpeg import jpeg_distort
+from sylvite._upfirdn2d import downsample2d, filter2d, upfirdn2d, upsample2d
+
+__version__ = _native.version()
+__all__ = [
+    "Device",
+    "bias_act",
+    "devices",
+    "downsample2d",
+    "explain",
+    "filter2d",
+    "filtered_lrelu",
+    "jpeg_distort",
+    "setup_filter",
+    "upfirdn2d",
+    "upsample2d",
+]
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name == "torch":  # Imported on first use, since PyTorch may be absent.
+        return import_module("sylvite.torch")
+    raise AttributeError(f"module 'sylvite' has no attribute {name!r}")

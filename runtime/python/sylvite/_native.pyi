@@ -1,0 +1,104 @@
+"""The compiled module. An `object` is an array, a DLPack capsule or an `Array`."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+def version() -> str: ...
+def devices() -> list[tuple[str, str, str, bool, int]]: ...
+def swap_transcript(text: str | None, /) -> str | None: ...
+
+class Runner:
+    @staticmethod
+    def open(device: str, allocate: Callable[[int], object] | None, /) -> Runner: ...
+    @staticmethod
+    def adopt_cuda(
+        index: int, stream: int, allocate: Callable[[int], object] | None, /
+    ) -> Runner: ...
+    @property
+    def device(self) -> str: ...
+    def set_threads(self, threads: int, /) -> None: ...
+    def synchronize(self) -> None: ...
+
+class Array:
+    def __init__(self, source: object, name: str, /) -> None: ...
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+    def empty(self, runner: Runner, shape: Sequence[int], /) -> Array: ...
+    def exported(self) -> Any: ...
+
+class Filter:
+    def __init__(self, runner: Runner, taps: object, /) -> None: ...
+
+def jpeg_distort(
+    runner: Runner,
+    images: object,
+    output: object,
+    quality: int,
+    qualities: object,
+    rois: object,
+    subsampling: int,
+    layout: int,
+    out_layout: int,
+    roi_format: int,
+    /,
+) -> None: ...
+def upfirdn2d(
+    runner: Runner,
+    backward: bool,
+    source: object,
+    result: object,
+    f: Filter | None,
+    up: Sequence[int],
+    down: Sequence[int],
+    padding: Sequence[int],
+    flip_filter: bool,
+    gain: float,
+    /,
+) -> None: ...
+
+# up, down, padding, gain, slope, clamp, flip_filter
+LreluSettings = tuple[int, int, Sequence[int], float, float, float | None, bool]
+
+def filtered_lrelu(
+    runner: Runner,
+    x: object,
+    b: object,
+    y: object,
+    signs: object,
+    fu: Filter | None,
+    fd: Filter | None,
+    settings: LreluSettings,
+    /,
+) -> None: ...
+def filtered_lrelu_derivative(
+    runner: Runner,
+    backward: bool,
+    source: object,
+    signs: object,
+    result: object,
+    fu: Filter | None,
+    fd: Filter | None,
+    settings: LreluSettings,
+    /,
+) -> None: ...
+
+# dim, act, alpha, gain, clamp
+ActSettings = tuple[int, int, float, float, float | None]
+
+def bias_act(runner: Runner, x: object, b: object, y: object, settings: ActSettings, /) -> None: ...
+def bias_act_backward(
+    runner: Runner, x: object, b: object, dy: object, dx: object, settings: ActSettings, /
+) -> None: ...
+def bias_act_backward_from_output(
+    runner: Runner, y: object, dy: object, dx: object, settings: ActSettings, /
+) -> None: ...
+def bias_act_double_backward(
+    runner: Runner,
+    x: object,
+    b: object,
+    dy: object,
+    ddx: object,
+    result: object,
+    settings: ActSettings,
+    /,
+) -> None: ...

@@ -1,0 +1,23 @@
+"""The operators as PyTorch custom ops, with gradients. They are in `torch.ops.sylvite`.
+
+They run on the tensor's device and the current stream, and take scratch from PyTorch's allocator.
+"""
+
+from sylvite.torch._bias_act import bias_act
+from sylvite.torch._filtered_lrelu import filtered_lrelu
+from sylvite.torch._jpeg import RandomJPEG, jpeg_distort
+from sylvite.torch._stylegan3 import patch_stylegan3
+from sylvite.torch._upfirdn2d import downsample2d, filter2d, setup_filter, upfirdn2d, upsample2d
+
+__all__ = [
+    "RandomJPEG",
+    "bias_act",
+    "downsample2d",
+    "filter2d",
+    "filtered_lrelu",
+    "jpeg_distort",
+    "patch_stylegan3",
+    "setup_filter",
+    "upfirdn2d",
+    "upsample2d",
+]

@@ -1,0 +1,109 @@
+"""Registers a custom op, and calls it by the shortest path that is safe."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.autograd import forward_ad
+from torch.compiler import is_compiling
+
+_library = torch.library.Library("sylvite", "DEF")  # type: ignore[no-untyped-call]
+_PLAIN_TYPES = (Tensor, torch.nn.Parameter)
+
+
+def _is_intercepted() -> bool:
+    """Whether anything watches or rewrites the ops that reach the dispatcher."""
+    return bool(
+        torch._C._len_torch_dispatch_stack()
+        or torch._C._is_torch_function_mode_enabled()
+        or torch._C._are_functorch_transforms_active()
+        or torch._C._is_tracing()
+    )
+
+
+def define(
+    schema: str,
+    kernel: Callable[..., Any],
+    fake: Callable[..., Any],
+    save: Callable[[Any, Sequence[Any], Any], None],
+    gradients: Callable[[Any, Tensor], Sequence[Tensor | None]],
+) -> Callable[..., Any]:
+    """Returns a function that takes the schema's arguments, of which the tensors come first.
+
+    `save(ctx, inputs, output)` keeps what `gradients(ctx, dy)` needs to return one for each tensor.
+    """
+    name, signature = schema.split("(", 1)
+    parameters = signature.split(")")[0].split(", ")
+    tensor_count = sum(parameter.startswith("Tensor") for parameter in parameters)
+
+    def backward(ctx: Any, dy: Tensor | None, *_: object) -> tuple[Tensor | None, ...]:
+        found = () if dy is None else gradients(ctx, dy)
+        return (*found, *[None] * (len(parameters) - len(found)))
+
+    def forward(ctx: Any, *inputs: Any) -> Any:
+        output = kernel(*inputs)
+        save(ctx, inputs, output)
+        return output
+
+    _library.define(schema, tags=_tags(parameters))  # type: ignore[no-untyped-call]
+    _library.impl(name, kernel, "CompositeExplicitAutograd")  # type: ignore[no-untyped-call]
+    op = getattr(torch.ops.sylvite, name).default
+    torch.library.register_fake(op, fake, lib=_library)
+    torch.library.register_autograd(op, backward, setup_context=save, lib=_library)
+    methods = {"forward": staticmethod(forward), "backward": staticmethod(backward)}
+    function: Any = type(name.title().replace("_", ""), (torch.autograd.Function,), methods)
+    # Function.apply itself only prepares for torch.func, which never comes this way.
+    apply = super(torch.autograd.Function, function).apply
+
+    # A round trip through the dispatcher to Python costs more than all the rest of a call, so
+    # plain eager calls go straight to the kernel.
+    def call(*inputs: Any) -> Any:
+        if is_compiling() or _is_intercepted():
+            return op(*inputs)
+        tracked = False
+        for tensor in inputs[:tensor_count]:
+            if tensor is not None:
+                if type(tensor) not in _PLAIN_TYPES or tensor.is_meta or tensor.is_neg():
+                    return op(*inputs)
+                tracked = tracked or tensor.requires_grad
+        # In forward mode the function raises, where the kernel would drop the tangent.
+        if (tracked and torch.is_grad_enabled()) or forward_ad._current_level >= 0:
+            return apply(*inputs)
+        return kernel(*inputs)
+
+    return call
+
+
+def _tags(parameters: Sequence[str]) -> list[torch.Tag]:
+    tags = [torch.Tag.pt2_compliant_tag]
+    # The taps are part of a launch, so a graph that the compiler replays would keep stale ones.
+    if {"Tensor? f", "Tensor? fu"} & set(parameters):
+        tags.append(torch.Tag.cudagraph_unsafe)
+    return tags
+
+
+def check_tensor(value: object, name: str) -> None:
+    if not isinstance(value, Tensor):
+        raise TypeError(f"{name} must be a tensor, not {type(value).__name__}")
+
+
+def check_impl(impl: str) -> None:
+    if impl not in ("cuda", "ref"):
+        raise ValueError(f"impl must be 'cuda' or 'ref', not {impl!r}")
+
+
+def check_filter(f: Tensor | None, name: str) -> None:
+    if f is None:
+        return
+    check_tensor(f, name)
+    if f.requires_grad and torch.is_grad_enabled():
+        raise ValueError(f"{name} requires a gradient, which filters do not get; detach it")
+
+
+def matched_bias(b: Tensor | None, x: Tensor) -> Tensor | None:
+    """Under autocast, x is often half precision while the bias is a float32 parameter."""
+    if b is None:
+        return None
+    check_tensor(b, "b")
+    return b if b.dtype == x.dtype else b.to(x.dtype)
