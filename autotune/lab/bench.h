@@ -13,6 +13,7 @@ namespace sylvite::tune {
 
 struct BenchSetup {
   std::string device;
+  std::string device_name;
   std::string op;
   std::string call;
   bool timed = false;  // The timed size, or else the awkward ones.

@@ -69,6 +69,11 @@ halide_scalar_value_t scalar_for(const halide_filter_argument_t& parameter, cons
   return value;
 }
 
+void download(halide_buffer_t& buffer) {
+  if (!buffer.device_interface) return;
+  require(buffer.device_interface->copy_to_host(nullptr, &buffer) == 0, "the device failed");
+}
+
 // The index of the first element that differs, or -1.
 std::int64_t first_difference(const halide_buffer_t& buffer, const std::uint8_t* expected,
                               double tolerance) {
@@ -180,19 +185,17 @@ PipelineArguments::Outputs PipelineArguments::outputs() {
   Outputs copies;
   for (Buffer& each : buffers_) {
     if (!each.is_output()) continue;
-    if (const auto* device = each.buffer.device_interface) {
-      require(device->copy_to_host(nullptr, &each.buffer) == 0, "the device failed");
-    }
+    download(each.buffer);
     copies.emplace_back(each.buffer.begin(), each.buffer.end());
   }
   return copies;
 }
 
 std::string PipelineArguments::mismatch(const Outputs& expected, double tolerance) {
-  if (outputs().size() != expected.size()) return "it has other outputs";
   auto right = expected.begin();
   for (Buffer& each : buffers_) {
     if (!each.is_output()) continue;
+    download(each.buffer);
     std::string name = each.parameter->name;
     for (const halide_dimension_t& dimension : each.dimensions)
       name += concat('[', dimension.extent, ']');

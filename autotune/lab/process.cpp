@@ -14,6 +14,27 @@
 
 namespace sylvite::tune {
 
+namespace {
+
+std::vector<std::string> copy_environment() {
+  std::vector<std::string> variables;
+  for (char** variable = environ; *variable; ++variable) variables.emplace_back(*variable);
+  return variables;
+}
+
+// Copied before main. Khronos's OpenCL loader cuts OCL_ICD_FILENAMES short in place, and a worker
+// that inherited that would see only the first platform.
+const std::vector<std::string> first_environment = copy_environment();
+
+std::vector<char*> null_terminated(const std::vector<std::string>& strings) {
+  std::vector<char*> pointers(strings.size() + 1);
+  for (std::size_t i = 0; i < strings.size(); ++i)
+    pointers[i] = const_cast<char*>(strings[i].c_str());
+  return pointers;
+}
+
+}  // namespace
+
 void send_line(int socket, const std::string& line) {
   const std::string whole = line + '\n';
   for (std::size_t sent = 0; sent < whole.size();) {
@@ -41,10 +62,9 @@ Process::Process(const std::vector<std::string>& command)
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
 
-  std::vector<char*> argv(command.size() + 1);
-  for (std::size_t i = 0; i < command.size(); ++i) argv[i] = const_cast<char*>(command[i].c_str());
   const int error =
-      posix_spawnp(&pid_, command[0].c_str(), &files, &attributes, argv.data(), environ);
+      posix_spawnp(&pid_, command[0].c_str(), &files, &attributes, null_terminated(command).data(),
+                   null_terminated(first_environment).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   close(ends[1]);

@@ -8,12 +8,14 @@
 #include <iostream>
 #include <thread>
 
+#include "autotune/dispatch.h"
 #include "autotune/records/files.h"
 #include "autotune/records/json.h"
 
 namespace sylvite::tune {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchSetup, device, op, call, timed, runtime, reference)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchSetup, device, device_name, op, call, timed, runtime,
+                                   reference)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, variant, knobs, library)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, detail, microseconds)
 
@@ -42,6 +44,10 @@ Outcome handle(const Message& request, std::unique_ptr<Bench>& bench) {
     if (request.contains("setup")) {
       const BenchSetup setup = request["setup"];
       bench.reset();
+      // A driver that fails to start here would shift the numbering, and mislabel every time.
+      const std::string found = local_device(setup.device).name;
+      if (found != setup.device_name)
+        throw std::runtime_error(setup.device + " is " + found + " in the worker");
       bench = setup.runtime.empty() ? make_operator_bench(setup) : make_generator_bench(setup);
       return {};
     }
