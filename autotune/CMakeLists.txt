@@ -11,11 +11,13 @@ endif()
 
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2 REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # The tuner waits on compilers and devices, so optimising it only slows the build.
 file(GLOB sources CONFIGURE_DEPENDS lab/*.cpp records/*.cpp report/*.cpp search/*.cpp steps/*.cpp)
 add_library(sylvite_tuner STATIC dispatch.cpp ${sources})
-target_link_libraries(sylvite_tuner PUBLIC sylvite_internal PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(sylvite_tuner PUBLIC sylvite_internal
+                      PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
 target_compile_options(sylvite_tuner PRIVATE -O0)
 target_precompile_headers(sylvite_tuner PRIVATE <nlohmann/json.hpp> <filesystem> <future> <random>)
 

@@ -28,7 +28,7 @@ DeviceInfo local_device(const std::string& name) {
 DeviceInfo remote_device(const std::string& backend) {
   detail::require(backend == "cuda" || backend == "opencl",
                   "a remote device is cuda or opencl, not '", backend, "'");
-  const DeviceLimits limits = backend == "cuda" ? DeviceLimits{SYLVITE_CUDA, 1024, 227 * 1024}
+  const DeviceLimits limits = backend == "cuda" ? DeviceLimits{SYLVITE_CUDA, 1024, 227 * 1024, 999}
                                                 : DeviceLimits{SYLVITE_OPENCL, 1024, 64 * 1024};
   detail::require_built(limits.backend);
   return {backend, "", "", limits, true, 0};

@@ -1,20 +1,22 @@
+// Candidates are stored gzipped, since a kernel's OpenCL C or PTX shrinks several times over.
 #pragma once
 
 #include <dlfcn.h>
 
+#include <filesystem>
 #include <string>
 
 #include "autotune/lab/bench.h"
 
 namespace sylvite::tune {
 
+void compress_library(const std::filesystem::path& library, const std::filesystem::path& packed);
+
 // Never closed, because the queues know a kernel's source by its address.
 class CandidateLibrary {
  public:
-  CandidateLibrary(const std::string& file, int flags)
-      : handle_(dlopen(file.c_str(), RTLD_NOW | flags)) {
-    if (!handle_) throw Failure(Status::compile, dlerror());  // NOLINT(concurrency-mt-unsafe)
-  }
+  // A file that ends in .gz is unpacked into memory.
+  CandidateLibrary(const std::filesystem::path& file, int flags);
 
   template <class Function>
   Function* function(const char* name) const {

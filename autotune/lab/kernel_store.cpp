@@ -1,6 +1,7 @@
 #include "autotune/lab/kernel_store.h"
 
 #include "autotune/build_info.h"
+#include "autotune/lab/candidate_library.h"
 #include "autotune/lab/process.h"
 #include "autotune/records/files.h"
 
@@ -51,7 +52,7 @@ fs::path KernelStore::library(const Task& task, const Setting& knobs) const {
   if (is_default && !task.recipe.foreign) return {};
   std::vector<std::string> parts = generator_arguments(task, knobs);
   parts.insert(parts.end(), {task.recipe.generator_hash, task.key.halide});
-  return folder_ / (digest(parts) + ".so");
+  return folder_ / (digest(parts) + ".so.gz");
 }
 
 fs::path KernelStore::runtime(const Task& task) const {
@@ -100,7 +101,10 @@ Outcome KernelStore::make(const fs::path& library, std::vector<std::string> gene
     if (failure.empty()) failure = run(link, deadline);
     job.attempted = true;
     if (failure.empty()) {
-      fs::rename(linked, library);
+      const fs::path packed = scratch.path() / "candidate.gz";
+      compress_library(linked, packed);
+      // The linker must be able to read Halide's runtime.
+      fs::rename(library.extension() == ".gz" ? packed : linked, library);
       return {};
     }
     replace_file(failure_note(library), failure);

@@ -102,6 +102,11 @@ void Worker::kill() const {
 void serve() {
   const rlimit no_core_files{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_files);
+  // Each candidate holds a descriptor.
+  rlimit descriptors{};
+  getrlimit(RLIMIT_NOFILE, &descriptors);
+  descriptors.rlim_cur = descriptors.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &descriptors);
   // A hung candidate must not outlive a tuner that was killed.
   std::thread([] {
     pollfd closed{STDIN_FILENO, POLLRDHUP, 0};

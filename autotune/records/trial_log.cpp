@@ -145,6 +145,12 @@ TrialLog::TrialLog(const fs::path& file) : file_(file, O_WRONLY | O_CREAT | O_AP
   }
 }
 
+bool TrialLog::has_verdict(const Key& key) const {
+  return std::any_of(histories_.begin(), histories_.end(), [&](const History& history) {
+    return history.key.same_slot(key) && history.key.same_build(key) && !history.verdicts.empty();
+  });
+}
+
 History& TrialLog::history_of(const Task& task) {
   History& history = history_for(histories_, task.key);
   history.key = task.key;

@@ -36,6 +36,7 @@ class TrialLog {
   // Reads what is there, and keeps other runs out.
   explicit TrialLog(const std::filesystem::path& file);
 
+  [[nodiscard]] bool has_verdict(const Key& key) const;
   History& history_of(const Task& task);
   void append(History& history, const Trial& trial);
   void append(History& history, const Verdict& verdict);

@@ -43,6 +43,18 @@ void keep_shard(Space& space, Shard shard) {
   });
 }
 
+// Workloads with no verdict yet go first, or short runs would never reach the last ones.
+void put_undecided_first(std::vector<Task>& tasks, const TrialLog& log) {
+  std::vector<Key> undecided;
+  for (const Task& task : tasks) {
+    if (!log.has_verdict(task.key)) undecided.push_back(task.key);
+  }
+  std::stable_partition(tasks.begin(), tasks.end(), [&](const Task& task) {
+    return std::any_of(undecided.begin(), undecided.end(),
+                       [&](const Key& key) { return key.same_workload(task.key); });
+  });
+}
+
 std::string status_line(const History& history, const Task& task, Deadline budget) {
   std::string line = concat(task.key.title(), ": ", history.trials.size(), " trials");
   const std::vector<const Trial*> ranking = history.ranking();
@@ -74,6 +86,7 @@ bool measure_tasks(std::vector<Task> tasks, const DeviceInfo& device,
   }
   const std::vector<Record> records = read_tuning_file(tuning_file_for(folder, device.name));
   TrialLog log(folder / options.shard.log_name());
+  put_undecided_first(tasks, log);
   WorkerLab lab(device, store, options.jobs, options.patience);
   Progress progress;
   progress.say(concat("tuning on ", device.id, ": ", device.name));

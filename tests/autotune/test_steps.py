@@ -1,6 +1,8 @@
 """The steps run apart, the worked example, and bad input."""
 
+import gzip
 import json
+import re
 import shutil
 
 import pytest
@@ -30,8 +32,10 @@ def bundle(tmp_path_factory):
     return moved
 
 
-def test_a_bundle_needs_neither_halide_nor_the_tools_libraries(bundle):
-    for file in [bundle / "sylvite-tune", *(bundle / "kernels").iterdir()]:
+def test_a_bundle_needs_neither_halide_nor_the_tools_libraries(bundle, tmp_path):
+    for packed in (bundle / "kernels").glob("*.gz"):
+        (tmp_path / packed.stem).write_bytes(gzip.decompress(packed.read_bytes()))
+    for file in [bundle / "sylvite-tune", *bundle.glob("kernels/*.so"), *tmp_path.iterdir()]:
         needed = run("readelf", "-d", file).stdout.lower()
         assert "[libhalide" not in needed
         assert "jpeg.so" not in needed
@@ -138,3 +142,22 @@ def test_a_bad_space_says_why(tmp_path, fields, words):
 def test_a_bad_command_says_why_and_writes_nothing(tmp_path, arguments, status, words):
     assert words in tune(*arguments, "--out", tmp_path / "out", status=status).stderr
     assert not (tmp_path / "out").exists()
+
+
+# Every candidate of the worked example, measured on an H100. It also stands for version 1 of the
+# log, which every later release must open.
+EXHAUSTIVE_LOG = SOURCE / "tests/autotune/data/blur-h100.jsonl"
+
+
+def test_a_quarter_of_the_trials_finds_the_best_more_often_than_chance():
+    line = tune("replay", EXHAUSTIVE_LOG, "-j", "4", "--seeds", "50").stdout
+    assert "60 of 241 trials" in line
+    climb, random = map(float, re.findall(r"([\d.]+)%", line)[1:])
+    assert climb >= 90
+    assert random < climb
+
+
+def test_a_stored_log_still_gives_its_winner(tmp_path):
+    tune("select", EXHAUSTIVE_LOG, "--out", tmp_path)
+    (record,) = records(tmp_path)
+    assert record["knobs"] == {"keep_sums": True, "rows": 8, "tile_x": 64, "tile_y": 8}
