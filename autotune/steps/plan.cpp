@@ -63,6 +63,14 @@ std::vector<BuiltWorkload> workloads_for(const BuiltOperator& op, const Request&
   return chosen;
 }
 
+std::string sources_of(const BuiltOperator& op, const std::string& variant,
+                       const DeviceInfo& device) {
+  const auto built = op.variants.find(variant);
+  if (built == op.variants.end()) return "";
+  return device.limits.backend == SYLVITE_CPU ? built->second.cpu_sources
+                                              : built->second.gpu_sources;
+}
+
 Task operator_task(const BuiltOperator& op, const BuiltWorkload& workload, const Choice& choice,
                    const DeviceInfo& device) {
   const Backend backend = device.limits.backend;
@@ -73,7 +81,7 @@ Task operator_task(const BuiltOperator& op, const BuiltWorkload& workload, const
   task.key.workload = workload.name;
   task.key.call = to_text(parse_assignments(workload.call));
   task.key.size = choice.size;
-  task.key.sources = backend == SYLVITE_CPU ? variant.cpu_sources : variant.gpu_sources;
+  task.key.sources = sources_of(op, choice.variant, device);
   task.spec = choice.spec;
   task.recipe =
       recipe_for(own_executable().parent_path() / op.generator, variant.generator, device);
@@ -164,7 +172,12 @@ void fit_to_device(Task& task, const DeviceInfo& device) {
   task.key.device = device.name;
   task.key.architecture = device.architecture;
   if (task.recipe.foreign) return;
-  const Plugin plugin = operator_named(task.key.op).plugin();
+  const BuiltOperator& op = operator_named(task.key.op);
+  // The default's code is this program's own, so it must be what the plan was made from.
+  require(task.key.halide == build_info().halide &&
+              task.key.sources == sources_of(op, task.key.variant, device),
+          "the plan is from another build of ", op.name, "; run the bundle's own sylvite-tune");
+  const Plugin plugin = op.plugin();
   task.space.keep_if(
       [&](const Setting& knobs) { return plugin.valid(task.spec, to_text(knobs), device.limits); });
 }

@@ -169,6 +169,13 @@ def test_a_damaged_file_stops_the_build_by_name(encode, rebuild, damage, words):
     assert f"{rebuild.file} {words}" in rebuild.configure(content, status=1)
 
 
+def test_a_plan_from_other_sources_is_refused(encode, tmp_path):
+    tune("plan", "--op", "jpeg", "--device", "cpu", "--out", tmp_path)
+    plan = tmp_path / "plan"
+    plan.write_text(plan.read_text().replace(encode["sources"], "0" * 16))
+    assert "from another build" in tune("measure", tmp_path, status=1).stderr
+
+
 @pytest.mark.parametrize(
     ("workload", "words"),
     [("tiny", "no workload 'tiny'"), ("depth:3", "no field depth"), ("width:-1", "positive")],
