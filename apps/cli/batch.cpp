@@ -16,7 +16,8 @@ namespace {
 namespace fs = std::filesystem;
 using io::Path;
 
-// Not hidden files, nor the results of an earlier run into a folder inside this one.
+// Not hidden files, nor the results of an earlier run into a folder inside this one. A link to a
+// folder is listed, not followed.
 std::set<Path> files_under(const Path& folder, const Path& output) {
   std::set<Path> files;
   for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
@@ -24,7 +25,7 @@ std::set<Path> files_under(const Path& folder, const Path& output) {
     if (io::starts_with(entry->path().filename().native(), ".") ||
         fs::equivalent(*entry, output, missing)) {
       entry.disable_recursion_pending();
-    } else if (!entry->is_directory()) {
+    } else if (!entry->is_directory() || entry->is_symlink()) {
       files.insert(entry->path());
     }
   }
