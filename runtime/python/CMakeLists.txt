@@ -4,7 +4,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind REQUIRED CONFIG)
 
-nanobind_add_module(sylvite_python STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN sylvite
+nanobind_add_module(sylvite_python STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN sylvite
                     native/module.cpp native/array.cpp native/runner.cpp)
 foreach(op IN LISTS SYLVITE_OPERATORS)
   file(GLOB binding CONFIGURE_DEPENDS native/operators/${op}.cpp)

@@ -6,6 +6,16 @@
 namespace sylvite::python {
 namespace {
 
+// The start of DLPack's DLPackExchangeAPI, major version 1.
+struct ExchangeApi {
+  std::uint32_t major_version, minor_version;
+  void* unused[4];
+  int (*describe)(void* object, nb::dlpack::dltensor* description);
+};
+
+PyTypeObject* direct_type = nullptr;
+const ExchangeApi* direct_api = nullptr;
+
 [[noreturn]] void refuse(const char* name, const char* reason) {
   throw nb::type_error((std::string(name) + " " + reason).c_str());
 }
@@ -35,6 +45,15 @@ Backend location_of(int device_type, const char* name) {
   }
 }
 
+Tensor tensor_of(const nb::dlpack::dltensor& array, const char* name) {
+  if (array.ndim > SYLVITE_MAX_RANK) refuse(name, "must have at most 8 dimensions");
+  Tensor tensor = sylvite_tensor_dense(static_cast<char*>(array.data) + array.byte_offset,
+                                       location_of(array.device.device_type, name),
+                                       element_type(array.dtype, name), array.ndim, array.shape);
+  if (array.strides) std::copy_n(array.strides, array.ndim, tensor.strides);
+  return tensor;
+}
+
 std::shared_ptr<void> allocate_on_host(DType dtype, const Shape& shape) {
   constexpr std::align_val_t alignment{64};  // Or JAX copies it.
   std::size_t bytes = sylvite_dtype_size(dtype);
@@ -46,20 +65,37 @@ std::shared_ptr<void> allocate_on_host(DType dtype, const Shape& shape) {
 
 }  // namespace
 
+bool Array::read_directly(nb::type_object type) {
+  constexpr const char* capsule_name = "dlpack_exchange_api";
+  const nb::object capsule = nb::getattr(type, "__dlpack_c_exchange_api__", nb::none());
+  if (!PyCapsule_IsValid(capsule.ptr(), capsule_name)) return false;
+  const auto* api = static_cast<ExchangeApi*>(PyCapsule_GetPointer(capsule.ptr(), capsule_name));
+  if (api->major_version != 1 || !api->describe) return false;
+  direct_api = api;
+  direct_type = reinterpret_cast<PyTypeObject*>(type.release().ptr());
+  return true;
+}
+
 Array::Array(nb::handle source, const char* name) {
   if (source.is_none()) return;
-  if (nb::isinstance<Array>(source)) {
+  if (direct_type && PyObject_TypeCheck(source.ptr(), direct_type)) {
+    nb::dlpack::dltensor description;
+    if (direct_api->describe(source.ptr(), &description) != 0) throw nb::python_error();
+    borrowed_ = nb::borrow(source);
+    tensor_ = tensor_of(description, name);
+  } else if (nb::isinstance<Array>(source)) {
     *this = nb::cast<const Array&>(source);
-    return;
+  } else {
+    if (!nb::try_cast(source, memory_, false)) refuse(name, "must be an array of numbers");
+    tensor_ = tensor_of({memory_.data_handle(),
+                         {memory_.device_type(), memory_.device_id()},
+                         static_cast<std::int32_t>(memory_.ndim()),
+                         memory_.dtype(),
+                         const_cast<std::int64_t*>(memory_.shape_ptr()),
+                         const_cast<std::int64_t*>(memory_.stride_ptr()),
+                         memory_.byte_offset()},
+                        name);
   }
-  if (!nb::try_cast(source, memory_, false)) refuse(name, "must be an array of numbers");
-  if (memory_.ndim() > SYLVITE_MAX_RANK) refuse(name, "must have at most 8 dimensions");
-  tensor_.data = const_cast<void*>(memory_.data());
-  tensor_.location = location_of(memory_.device_type(), name);
-  tensor_.dtype = element_type(memory_.dtype(), name);
-  tensor_.rank = static_cast<int>(memory_.ndim());
-  std::copy_n(memory_.shape_ptr(), tensor_.rank, tensor_.shape);
-  std::copy_n(memory_.stride_ptr(), tensor_.rank, tensor_.strides);
 }
 
 Array Array::empty(const Context& context, const Shape& shape) const {

@@ -16,8 +16,14 @@ class Array {
   // `source` is None, an Array, a DLPack capsule or anything that gives one.
   Array(nb::handle source, const char* name);
 
+  // From now on, reads arrays of this type through its __dlpack_c_exchange_api__, which needs no
+  // capsule and orders no streams. False if it has none that we know.
+  static bool read_directly(nb::type_object type);
+
   // Null for None.
-  [[nodiscard]] const Tensor* get() const { return memory_.is_valid() ? &tensor_ : nullptr; }
+  [[nodiscard]] const Tensor* get() const {
+    return memory_.is_valid() || borrowed_.is_valid() ? &tensor_ : nullptr;
+  }
 
   // A new, dense array of this type, in the same kind of memory.
   [[nodiscard]] Array empty(const Context& context, const Shape& shape) const;
@@ -32,6 +38,7 @@ class Array {
       : memory_(std::move(memory)), tensor_(tensor) {}
 
   nb::ndarray<nb::ro> memory_;
+  nb::object borrowed_;  // In place of memory_, for an array that was read directly.
   Tensor tensor_{};
 };
 

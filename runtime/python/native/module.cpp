@@ -59,6 +59,7 @@ void define_runner(nb::module_& module) {
 void define_array(nb::module_& module) {
   nb::class_<Array>(module, "Array")
       .def(nb::init<nb::handle, const char*>())
+      .def_static("read_directly", &Array::read_directly)
       .def_prop_ro("shape", [](const Array& self) { return nb::tuple(nb::cast(self.shape())); })
       .def("empty", [](const Array& self, const Runner& runner,
                        const Shape& shape) { return self.empty(runner.context(), shape); })

@@ -1,6 +1,7 @@
 """JPEG compression distortion."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,18 @@ def output_shape(shape: Sequence[int], layout: str, out_layout: str) -> Sequence
     return [shape[axis] for axis in axis_order(len(shape), layout, out_layout)]
 
 
+@cache
+def _codes(
+    subsampling: str, layout: str, out_layout: str, roi_format: str
+) -> tuple[int, int, int, int]:
+    return (
+        choice(subsampling, SUBSAMPLINGS, "subsampling"),
+        choice(layout, LAYOUTS, "layout"),
+        choice(out_layout, LAYOUTS, "out_layout"),
+        choice(roi_format, ROI_FORMATS, "roi_format"),
+    )
+
+
 def run(
     place: Place,
     images: Any,
@@ -59,17 +72,9 @@ def run(
     if rois is not None:
         rois = place.view(place.int32(rois, (count, 4), "rois"))
     output = place.empty(images, output_shape(shape, layout, out_layout))
+    codes = _codes(subsampling, layout, out_layout, roi_format)
     _native.jpeg_distort(
-        place.runner,
-        place.view(images),
-        place.view(output),
-        quality,
-        qualities,
-        rois,
-        choice(subsampling, SUBSAMPLINGS, "subsampling"),
-        choice(layout, LAYOUTS, "layout"),
-        choice(out_layout, LAYOUTS, "out_layout"),
-        choice(roi_format, ROI_FORMATS, "roi_format"),
+        place.runner, place.view(images), place.view(output), quality, qualities, rois, *codes
     )
     return place.result(output)
 

@@ -15,10 +15,14 @@ from sylvite._filters import Taps, prepare
 from sylvite._places import Place, check_resident
 
 
+def empty(like: Tensor, shape: Sequence[int]) -> Tensor:
+    return like.new_empty(size=(*shape,))  # By name, as a plain tuple, parses twice as fast.
+
+
 def empty_planes(like: Tensor, shape: Sequence[int]) -> Tensor:
     """Channels-last if `like` is, as PyTorch's own convolutions do."""
     if like.is_contiguous() or not like.is_contiguous(memory_format=torch.channels_last):
-        return like.new_empty(shape)
+        return empty(like, shape)
     return torch.empty(
         shape, dtype=like.dtype, device=like.device, memory_format=torch.channels_last
     )
@@ -31,24 +35,29 @@ def host_taps(f: Tensor) -> Taps:
 class _Known(NamedTuple):
     """What a filter on a GPU held when it was last read."""
 
+    state: tuple[int | None, int, str]  # Its version and address, and where it was prepared.
+    prepared: "_native.Filter"
     owner: "weakref.ref[Tensor]"  # Its callback forgets the filter.
     storage: object  # Held, so that no other taps can take this address.
-    version: int | None
-    prepared: "_native.Filter"
 
 
 known_filters: dict[object, _Known] = {}
 # A CUDA graph may replay at any later time, and reads the taps of these.
 _captured_filters: "set[_native.Filter]" = set()
+_READS_TENSORS = _native.Array.read_directly(Tensor)
 
 
 def resident_filter(f: Tensor, device: str, capturing: bool) -> "_native.Filter":
     """Reading a GPU's memory waits for it, so this goes by the tensor's version counter."""
-    owner = f if f._base is None else f._base
-    key = (id(owner), f.data_ptr(), f.shape, f.stride(), device)
-    version = None if f.is_inference() else f._version
+    base = f._base
+    key = id(f) if base is None else (id(base), f.storage_offset(), f.shape, f.stride())
+    try:
+        version = f._version
+    except RuntimeError:  # Tensors made in inference mode have none.
+        version = None
+    state = (version, f.data_ptr(), device)
     known = known_filters.get(key)
-    if known is not None and known.version == version and (version is not None or capturing):
+    if known is not None and known.state == state and (version is not None or capturing):
         return known.prepared
     if capturing:
         raise RuntimeError(
@@ -56,20 +65,18 @@ def resident_filter(f: Tensor, device: str, capturing: bool) -> "_native.Filter"
             "run once with the same filter tensor before capturing"
         )
     prepared = prepare(host_taps(f), device)
-    watch = weakref.ref(owner, partial(known_filters.pop, key))
-    known_filters[key] = _Known(watch, f.untyped_storage(), version, prepared)
+    owner = weakref.ref(f if base is None else base, partial(known_filters.pop, key))
+    known_filters[key] = _Known(state, prepared, owner, f.untyped_storage())
     return prepared
 
 
 class TorchPlace(Place):
     def view(self, array: Any) -> object:
         if isinstance(array, Tensor):
-            return to_dlpack(array)
+            return array if _READS_TENSORS else to_dlpack(array)
         return None if array is None else super().view(array)
 
-    def empty(self, like: Tensor, shape: Sequence[int]) -> Tensor:
-        return like.new_empty(shape)
-
+    empty = staticmethod(empty)
     empty_like = staticmethod(torch.empty_like)  # type: ignore[assignment]
     empty_planes = staticmethod(empty_planes)
 
@@ -105,8 +112,8 @@ class TorchPlace(Place):
 
 
 def _open(device: torch.device, stream: int) -> TorchPlace:
-    def scratch(size: int) -> object:
-        return to_dlpack(torch.empty(size, dtype=torch.uint8, device=device))
+    allocate = torch.empty(0, dtype=torch.uint8, device=device).new_empty
+    scratch = allocate if _READS_TENSORS else lambda size: to_dlpack(allocate(size))
 
     if device.type == "cpu":
         return TorchPlace(_native.Runner.open("cpu", scratch))

@@ -37,14 +37,16 @@ def resampled_shape(
 ) -> tuple[int, int, int, int]:
     if len(shape) != 4:
         raise ValueError(f"x must be [N, C, H, W], but its shape is {tuple(shape)}")
-    width = shape[3] * up[0] + padding[0] + padding[1]
-    height = shape[2] * up[1] + padding[2] + padding[3]
-    if width < taps[0] or height < taps[1]:
+    batch, channels, height, width = shape
+    taps_x, taps_y = taps
+    width = width * up[0] + padding[0] + padding[1]
+    height = height * up[1] + padding[2] + padding[3]
+    if width < taps_x or height < taps_y:
         raise ValueError(
             f"the output would be empty: x, upsampled and with padding, is {height}×{width}, "
-            f"but filtering takes {taps[1]}×{taps[0]}"
+            f"but filtering takes {taps_y}×{taps_x}"
         )
-    return shape[0], shape[1], (height - taps[1]) // down[1] + 1, (width - taps[0]) // down[0] + 1
+    return batch, channels, (height - taps_y) // down[1] + 1, (width - taps_x) // down[0] + 1
 
 
 def output_shape(x: Any, f: Any, settings: Settings) -> Sequence[int]:

@@ -5,21 +5,18 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch._C import (
+    _are_functorch_transforms_active,
+    _is_torch_function_mode_enabled,
+    _is_tracing,
+    _len_torch_dispatch_stack,
+)
 from torch.autograd import forward_ad
 from torch.compiler import is_compiling
 
 _library = torch.library.Library("sylvite", "DEF")  # type: ignore[no-untyped-call]
+_FILTERS = ("Tensor? f", "Tensor? fu", "Tensor? fd")
 _PLAIN_TYPES = (Tensor, torch.nn.Parameter)
-
-
-def _is_intercepted() -> bool:
-    """Whether anything watches or rewrites the ops that reach the dispatcher."""
-    return bool(
-        torch._C._len_torch_dispatch_stack()
-        or torch._C._is_torch_function_mode_enabled()
-        or torch._C._are_functorch_transforms_active()
-        or torch._C._is_tracing()
-    )
 
 
 def define(
@@ -35,7 +32,8 @@ def define(
     """
     name, signature = schema.split("(", 1)
     parameters = signature.split(")")[0].split(", ")
-    tensor_count = sum(parameter.startswith("Tensor") for parameter in parameters)
+    tensors = [i for i, parameter in enumerate(parameters) if parameter.startswith("Tensor")]
+    operands = [i for i in tensors if parameters[i] not in _FILTERS]
 
     def backward(ctx: Any, dy: Tensor | None, *_: object) -> tuple[Tensor | None, ...]:
         found = () if dy is None else gradients(ctx, dy)
@@ -46,7 +44,11 @@ def define(
         save(ctx, inputs, output)
         return output
 
-    _library.define(schema, tags=_tags(parameters))  # type: ignore[no-untyped-call]
+    tags = [torch.Tag.pt2_compliant_tag]
+    if operands != tensors:
+        # Taps are part of a launch, so a graph that the compiler replays would keep stale ones.
+        tags.append(torch.Tag.cudagraph_unsafe)
+    _library.define(schema, tags=tags)  # type: ignore[no-untyped-call]
     _library.impl(name, kernel, "CompositeExplicitAutograd")  # type: ignore[no-untyped-call]
     op = getattr(torch.ops.sylvite, name).default
     torch.library.register_fake(op, fake, lib=_library)
@@ -57,14 +59,22 @@ def define(
     apply = super(torch.autograd.Function, function).apply
 
     # A round trip through the dispatcher to Python costs more than all the rest of a call, so
-    # plain eager calls go straight to the kernel.
+    # eager calls on plain tensors go straight to the kernel, unless something is watching.
     def call(*inputs: Any) -> Any:
-        if is_compiling() or _is_intercepted():
+        if (
+            is_compiling()
+            or _len_torch_dispatch_stack()
+            or _is_torch_function_mode_enabled()
+            or _are_functorch_transforms_active()
+            or _is_tracing()
+            or inputs[0].is_meta
+        ):
             return op(*inputs)
         tracked = False
-        for tensor in inputs[:tensor_count]:
+        for index in operands:
+            tensor = inputs[index]
             if tensor is not None:
-                if type(tensor) not in _PLAIN_TYPES or tensor.is_meta or tensor.is_neg():
+                if type(tensor) not in _PLAIN_TYPES or tensor.is_neg():
                     return op(*inputs)
                 tracked = tracked or tensor.requires_grad
         # In forward mode the function raises, where the kernel would drop the tangent.
@@ -73,14 +83,6 @@ def define(
         return kernel(*inputs)
 
     return call
-
-
-def _tags(parameters: Sequence[str]) -> list[torch.Tag]:
-    tags = [torch.Tag.pt2_compliant_tag]
-    # The taps are part of a launch, so a graph that the compiler replays would keep stale ones.
-    if {"Tensor? f", "Tensor? fu"} & set(parameters):
-        tags.append(torch.Tag.cudagraph_unsafe)
-    return tags
 
 
 def check_tensor(value: object, name: str) -> None:

@@ -30,11 +30,12 @@ def _empty_outputs(x: Tensor, fu: Any, fd: Any, b: Any, *settings: Any) -> tuple
     taps_x, taps_y = filter_size(fd)
     down = settings[1]
     words, rows = ((width - 1) * down + taps_x + 15) // 16, (height - 1) * down + taps_y
-    return empty_planes(x, shape), x.new_empty((batch, channels, words, rows), dtype=torch.int32)
+    signs = x.new_empty(size=(batch, channels, words, rows), dtype=torch.int32)
+    return empty_planes(x, shape), signs
 
 
 def _forward_kernel(x: Tensor, fu: Any, fd: Any, b: Any, *settings: Any) -> Tensor:
-    y = _empty_output(x, fu, fd, b, *settings)
+    y = empty_planes(x, _filtered_lrelu.output_shape(x, fu, fd, settings))
     _filtered_lrelu.run(place_of(x), x, fu, fd, b, y, None, settings)
     return y
 

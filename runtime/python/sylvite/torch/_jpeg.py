@@ -12,8 +12,8 @@ from sylvite._torch_place import place_of
 from sylvite.torch._custom_op import check_tensor, define
 
 
-def _kernel(images: Tensor, *others: Any) -> Any:
-    return _jpeg.run(place_of(images), images, *others)
+def _kernel(*inputs: Any) -> Any:
+    return _jpeg.run(place_of(inputs[0]), *inputs)
 
 
 def _fake(images: Tensor, *others: Any) -> Tensor:
