@@ -69,11 +69,10 @@ def test_compile_without_a_graph_break(device, dynamic):
     # On the CPU, Inductor would spend a minute compiling C++ for the other ops.
     backend = "inductor" if device == "cuda" else "aot_eager"
     compiled = torch.compile(network, fullgraph=True, dynamic=dynamic, backend=backend)
-    for size in (16, 22) if dynamic else (16,):
+    for size, stance in [(16, "default"), (22 if dynamic else 16, "fail_on_recompile")]:
         x = batch(device, size)
-        assert_all_close(step(compiled, x), step(network, x), 1e-3)
-        torch.compiler.set_stance("fail_on_recompile")
-    torch.compiler.set_stance("default")
+        with torch.compiler.set_stance(stance):
+            assert_all_close(step(compiled, x), step(network, x), 1e-3)
 
 
 def test_compile_random_jpeg(device):
@@ -99,6 +98,8 @@ def test_a_graph_exported_for_inference_can_be_trained():
 def test_forward_mode_is_refused():
     with forward_ad.dual_level(), pytest.raises(NotImplementedError, match="jvp"):
         ours.bias_act(forward_ad.make_dual(torch.ones(2), torch.ones(2)))
+    with pytest.raises(RuntimeError, match="functorch"):
+        torch.func.jvp(ours.bias_act, (torch.ones(2),), (torch.ones(2),))
 
 
 def test_a_lazily_negated_view():

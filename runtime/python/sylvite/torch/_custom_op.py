@@ -61,9 +61,12 @@ def define(
     # A round trip through the dispatcher to Python costs more than all the rest of a call, so
     # eager calls on plain tensors go straight to the kernel, unless something is watching.
     def call(*inputs: Any) -> Any:
+        if is_compiling():
+            return op(*inputs)
+        if forward_ad._current_level >= 0:
+            return function.apply(*inputs)  # It refuses a tangent, which the op would drop.
         if (
-            is_compiling()
-            or _len_torch_dispatch_stack()
+            _len_torch_dispatch_stack()
             or _is_torch_function_mode_enabled()
             or _are_functorch_transforms_active()
             or _is_tracing()
@@ -77,8 +80,7 @@ def define(
                 if type(tensor) not in _PLAIN_TYPES or tensor.is_neg():
                     return op(*inputs)
                 tracked = tracked or tensor.requires_grad
-        # In forward mode the function raises, where the kernel would drop the tangent.
-        if (tracked and torch.is_grad_enabled()) or forward_ad._current_level >= 0:
+        if tracked and torch.is_grad_enabled():
             return apply(*inputs)
         return kernel(*inputs)
 
