@@ -1,7 +1,7 @@
 // Draws the aliasing that filtered_lrelu removes. From the project's root, after a build:
 //   c++ apps/examples/filtered_lrelu.cpp -Ibuild/include -Lbuild/lib -lsylvite -pthread -ldl
 //
-// The picture has three panels: rings that get finer outwards; a plain ReLU of them, whose
+// The picture has three panels: rings that get finer outwards; a plain, clamped ReLU of them, whose
 // harmonics fold back as false rings; and the filtered one.
 #include <algorithm>
 #include <cmath>
@@ -12,16 +12,16 @@
 
 namespace {
 
-constexpr int side = 384;
+constexpr int side = 288;
 using Plane = std::vector<float>;
 
 Plane rings() {
   Plane plane;
   for (int y = 0; y < side; ++y) {
     for (int x = 0; x < side; ++x) {
-      // The frequency at the edges is 0.6 of the highest that the pixels can hold.
+      // The frequency at the edges is 0.85 of the highest that the pixels can hold.
       const double radius = std::hypot(x - side / 2, y - side / 2);
-      plane.push_back(static_cast<float>(std::cos(0.6 * M_PI * radius * radius / side)));
+      plane.push_back(static_cast<float>(std::cos(0.85 * M_PI * radius * radius / side)));
     }
   }
   return plane;
@@ -41,7 +41,8 @@ std::vector<float> low_pass(int factor) {
 Plane activated(const sylvite::Context& context, const Plane& x,
                 sylvite::FilteredLreluOptions options) {
   options.slope = 0;
-  options.gain = 2;
+  options.gain = 12;
+  options.clamp = 2;
   Plane y(x.size());
   context.run(sylvite::FilteredLrelu{sylvite::view(x.data(), {1, 1, side, side}),
                                      sylvite::view(y.data(), {1, 1, side, side}), options});
