@@ -13,6 +13,19 @@ using namespace Halide;
 // A value, and its first and second derivatives.
 using Derivatives = std::array<Expr, 3>;
 
+// These two keep their precision near 0: float32 by a short series there, which is quick, and
+// float64 by an identity.
+Expr exp_minus_one(const Expr& x, const Expr& exp_x) {
+  if (x.type().bits() == 64) return tanh(x / 2) * (1 + exp_x);
+  return select(x > -0.0625F, x * (1 + x * (0.5F + x * (1 / 6.0F + x / 24))), exp_x - 1);
+}
+
+Expr log_one_plus(const Expr& x, const Intrinsics& target) {
+  if (x.type().bits() == 64) return 2 * atanh(x / (2 + x));
+  return select(x < 0.0625F, x * (1 - x * (0.5F - x * (1 / 3.0F - x / 4))),
+                target.quick_log(1 + x));
+}
+
 // Every exponential is of a number at most 0, so none overflows, and no form subtracts nearly
 // equal numbers.
 Derivatives evaluate(Curve curve, const Expr& z, const Expr& alpha, const Intrinsics& target) {
@@ -21,8 +34,8 @@ Derivatives evaluate(Curve curve, const Expr& z, const Expr& alpha, const Intrin
   // Halide's exp on the CPU is wrong far out, where the result is 0 anyway.
   const Expr far = z.type().bits() == 32 ? 104 : 746;
   const Expr distance = min(target.magnitude(z), far);
-  const Expr decay = exp(-distance);
-  const Expr larger = 1 / (1 + decay);
+  const Expr decay = target.quick_exp(-distance);
+  const Expr larger = target.quick_inverse(1 + decay);
   const Expr smaller = decay * larger;
   const Expr sigmoid = select(z > 0, larger, smaller);
   const Expr bell = larger * smaller;                           // sigmoid'
@@ -33,20 +46,20 @@ Derivatives evaluate(Curve curve, const Expr& z, const Expr& alpha, const Intrin
     case Curve::leaky_output:
       return {select(z > 0, z, alpha == 0, zero, alpha * z), select(z > 0, one, alpha), zero};
     case Curve::tanh: {
-      const Expr value = tanh(z);
-      const Expr sech = 2 * decay / (1 + decay * decay);
+      const Expr inverse = target.quick_inverse(1 + decay * decay);
+      const Expr size = -exp_minus_one(-2 * distance, decay * decay) * inverse;
+      const Expr value = select(z > 0, size, -size);
+      const Expr sech = 2 * decay * inverse;
       return {value, sech * sech, -2 * value * sech * sech};
     }
     case Curve::sigmoid: return {sigmoid, bell, bell * tilt};
     case Curve::elu: {
-      const Expr decay_minus_one = -tanh(distance / 2) * (1 + decay);
+      const Expr decay_minus_one = exp_minus_one(-distance, decay);
       return {select(z > 0, z, alpha * decay_minus_one), select(z > 0, one, alpha * decay),
               select(z > 0, zero, alpha * decay)};
     }
-    case Curve::softplus: {
-      const Expr log_one_plus_decay = 2 * atanh(decay / (2 + decay));
-      return {select(z > 0, z, zero) + log_one_plus_decay, sigmoid, bell};
-    }
+    case Curve::softplus:
+      return {select(z > 0, z, zero) + log_one_plus(decay, target), sigmoid, bell};
     case Curve::swish: return {z * sigmoid, sigmoid + z * bell, bell * (2 + z * tilt)};
   }
   return {};

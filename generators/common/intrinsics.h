@@ -20,7 +20,7 @@ class Intrinsics {
         opencl_(target.has_feature(Halide::Target::OpenCL)),
         metal_(target.has_feature(Halide::Target::Metal)),
         gpu_(target.has_gpu_feature()),
-        converts_halves_(gpu_ ? !opencl_
+        converts_halves_(gpu_ ? !opencl_ || target.has_feature(Halide::Target::CLHalf)
                               : target.arch != Halide::Target::X86 ||
                                     target.has_feature(Halide::Target::F16C)) {}
 
@@ -143,6 +143,20 @@ class Intrinsics {
     return call(value.type(), "llvm.fabs.f" + std::to_string(value.type().bits()), {value});
   }
 
+  // e^x for x <= 0, the logarithm and 1 / x. In float32, CUDA's are one or two instructions and
+  // good to a few parts in a million.
+  [[nodiscard]] Expr quick_exp(const Expr& x) const {
+    if (!approximates(x)) return Halide::exp(x);
+    return call(x.type(), "llvm.nvvm.ex2.approx.ftz.f", {x * 1.44269504F});
+  }
+  [[nodiscard]] Expr quick_log(const Expr& x) const {
+    if (!approximates(x)) return Halide::log(x);
+    return call(x.type(), "llvm.nvvm.lg2.approx.ftz.f", {x}) * 0.693147181F;
+  }
+  [[nodiscard]] Expr quick_inverse(const Expr& x) const {
+    return approximates(x) ? Halide::fast_inverse(x) : 1 / x;
+  }
+
   // Limits a float to ±`limit`, which must not be negative. Unlike `clamp`, it keeps a NaN.
   [[nodiscard]] Expr clamp_magnitude(const Expr& value, const Expr& limit) const {
     using namespace Halide;
@@ -179,6 +193,8 @@ class Intrinsics {
   }
 
  private:
+  [[nodiscard]] bool approximates(const Expr& x) const { return cuda_ && x.type().bits() == 32; }
+
   static Expr call(const Halide::Type& type, const std::string& name,
                    const std::vector<Expr>& arguments) {
     return Halide::Internal::Call::make(type, name, arguments, Halide::Internal::Call::PureExtern);

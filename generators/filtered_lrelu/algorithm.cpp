@@ -43,7 +43,9 @@ class Definition : public Stages {
     }
     tall(x, y, term, plane) = by_index(term, columns);
     upsampled(x, y, plane) = sum_of(spec_.up_terms, [&](int t) {
-      return interpolate(terms[t].row, spec_.up, x,
+      Taps row = terms[t].row;
+      if (spec_.lag != any_lag) std::fill_n(row.begin(), spec_.lag, Expr(0.0F));
+      return interpolate(row, spec_.up, x,
                          [&](const Expr& column) { return tall(column, y + lag_y(), t, plane); });
     });
   }

@@ -13,6 +13,7 @@ class FilteredLrelu : public OperatorGenerator<FilteredLrelu, Spec, Knobs> {
   // runtime/ops/filtered_lrelu/fused.cpp passes the arguments in this order.
   void configure() {
     if (knobs().capability == 80) target.set(get_target().with_feature(Target::CUDACapability80));
+    if (knobs().native_half != 0) target.set(get_target().with_feature(Target::CLHalf));
     const Spec shape = spec();
     const Halide::Type stored = storage_type(shape.type);
     const Halide::Type real = real_type(shape.type);

@@ -18,6 +18,9 @@ inline constexpr int samples_per_word = 16;
 // As a number of separable terms: the filter is applied tap by tap in two dimensions.
 inline constexpr int dense = 0;
 
+// As a lag: the phase of the left padding is given at run time.
+inline constexpr int any_lag = -1;
+
 struct Spec {
   Element type = Element::f32;
   Signs signs = Signs::none;
@@ -27,6 +30,7 @@ struct Spec {
   // Each filter is a sum of this many products of a column and a row, or `dense`.
   int up_terms = 1;
   int down_terms = 1;
+  int lag = any_lag;  // A fixed one saves a tap in most phases, about 4% of the work.
 
   void declare(SpecFields& field) {
     declare_element(field, "type", type);
@@ -36,14 +40,15 @@ struct Spec {
     field("taps", taps);
     field("up_terms", up_terms);
     field("down_terms", down_terms);
+    field("lag", lag);
   }
 
   [[nodiscard]] bool pointwise() const { return up == 1 && down == 1; }
   [[nodiscard]] int up_size() const { return up == 1 ? 1 : up * taps; }
   [[nodiscard]] int down_size() const { return down == 1 ? 1 : down * taps; }
 
-  // The upsampling row has room to be delayed by any phase of the padding.
-  [[nodiscard]] int up_row_size() const { return up_size() + up - 1; }
+  // The upsampling row has room to be delayed by the lag.
+  [[nodiscard]] int up_row_size() const { return up_size() + (lag == any_lag ? up - 1 : lag); }
   // A downsampling filter of several terms must be symmetric, and only half its taps are given.
   [[nodiscard]] bool folds_down_filter() const { return down_terms > 1; }
   [[nodiscard]] int down_taps() const { return down_size() / (folds_down_filter() ? 2 : 1); }

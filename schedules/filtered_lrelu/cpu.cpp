@@ -76,6 +76,7 @@ void schedule_cpu(Stages& s, Inputs& inputs, const Spec& spec, const Knobs& knob
         .vectorize(x, lanes, TailStrategy::RoundUp);
   }
   if (spec.up_terms == dense) {
+    s.upsampled.update().reorder(phase, x, s.up_row);
     s.up_taps.compute_root();
   } else {
     in_tile(s.tall)

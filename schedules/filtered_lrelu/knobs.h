@@ -15,7 +15,8 @@ struct Knobs : GpuKnobs {
   // Whether the block upsamples along y as it loads, or each thread does for its own row, which
   // takes less shared memory and more reads of it.
   int share_tall = 0;
-  int capability = 0;  // From sm_80 on, the clamp takes two instructions and not three.
+  int capability = 0;   // From sm_80 on, the clamp takes two instructions and not three.
+  int native_half = 0;  // Converts with cl_khr_fp16, which some OpenCL devices lack.
 
   void declare(const Spec& spec, sylvite_backend backend, KnobList& knob) {
     if (backend == SYLVITE_CPU) {
@@ -25,12 +26,17 @@ struct Knobs : GpuKnobs {
     }
     const Knobs usual = default_tile(spec, backend);
     knob("threads", threads, usual.threads, {64, 96, 128, 160, 192, 256});
-    knob("tile_width", tile_width, usual.tile_width, {8, 12, 16, 20, 24, 28, 32, 36, 40, 48, 56});
-    if (spec.up > 1 && spec.up_terms != dense) knob("share_tall", share_tall, 0, {0, 1});
+    knob("tile_width", tile_width, usual.tile_width, {8, 16, 20, 24, 28, 32, 36, 40, 48});
+    if (spec.up > 1 && spec.up_terms != dense) {
+      knob("share_tall", share_tall, usual.share_tall, {0, 1});
+    }
     if (backend == SYLVITE_CUDA && spec.signs != Signs::read) {
       knob("capability", capability, 75, {75, 80});
     }
-    declare_registers(backend, knob, 128, {72, 80, 96, 128, 168, 255});
+    if (backend == SYLVITE_OPENCL && spec.type == Element::f16) {
+      knob("native_half", native_half, 0, {0, 1});
+    }
+    declare_registers(backend, knob, 168, {80, 96, 128, 168, 255});
   }
 
   [[nodiscard]] Tile tile(const Spec& spec) const {
@@ -51,12 +57,13 @@ struct Knobs : GpuKnobs {
   static Knobs default_tile(const Spec& spec, sylvite_backend backend) {
     const DeviceLimits least{backend, 256, (backend == SYLVITE_CUDA ? 64 : 32) * 1024};
     Knobs knobs;
+    knobs.share_tall = spec.up > 1 && spec.up_terms == 1 && backend == SYLVITE_CUDA ? 1 : 0;
     for (const auto& [threads, width] :
          {std::pair{128, 32}, {128, 24}, {128, 16}, {96, 16}, {64, 16}, {64, 8}}) {
       knobs.threads = threads;
       knobs.tile_width = width;
       // Wider rows spill out of registers.
-      if (width * spec.down <= 64 && knobs.valid(spec, least)) break;
+      if (width * spec.down <= 96 && knobs.valid(spec, least)) break;
     }
     return knobs;
   }

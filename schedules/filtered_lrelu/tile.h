@@ -36,7 +36,7 @@ struct Tile {
         words(width * spec.down / samples_per_word),
         fill(threads, input_columns,
              share_tall ? sample_rows + 2 * (spec.up - 1)
-                        : spec.inputs_for(sample_rows + spec.up - 1),
+                        : (sample_rows + spec.up - 2) / spec.up + spec.up_size() / spec.up + 1,
              share_tall ? spec.up : 1),
         drain(threads, width, height) {
     const int filled = row_stride(input_columns) * fill.rows() * (share_tall ? spec.up_terms : 1);

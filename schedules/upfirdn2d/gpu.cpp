@@ -28,9 +28,20 @@ void schedule_gpu(Stages& s, const Spec& spec, const Knobs& knobs) {
     return;
   }
 
-  // A thread owns a strip of one column, and has all its loads in flight at once.
-  s.output.split(s.y, strip, s.y, knobs.rows, guard).reorder(s.y, s.x, strip).unroll(s.y);
-  spread(s.output, s.x, strip, s.plane);
+  // A thread owns a strip of one column. The last strip moves up to stay whole where it can: behind
+  // a guard on each row, the compiler issues the loads one row at a time, which halves the speed.
+  const Var group("group");
+  const auto in_strips = [&](Stage stage, TailStrategy last) {
+    stage.split(s.y, group, s.y, spec.up, guard)
+        .split(group, strip, group, knobs.rows / spec.up, last)
+        .reorder(s.y, group, s.x, strip)
+        .unroll(s.y)
+        .unroll(group);
+    spread(stage, s.x, strip, s.plane);
+  };
+  const Expr has_whole_strip = s.output.output_buffer().height() >= knobs.rows;
+  in_strips(s.output.specialize(has_whole_strip), TailStrategy::ShiftInwards);
+  in_strips(s.output, guard);
   const int rows = knobs.rows + spec.up - 1;
   s.filtered.bound_extent(s.y, rows).unroll(s.y);
   s.padded.compute_at(s.output, thread)

@@ -76,7 +76,8 @@ TEST_P(FilteredLreluTest, EveryVariantAtEveryPhaseFromOneSampleToPastATile) {
         reference::FilteredLrelu op = configuration(spec, round, random);
         const auto [height, width] = sizes[round];
         const int pad = round < 4 ? (op.fu.width() + op.fd.width()) / 8 * 4 : -8;
-        fit_output(op, height, width, pad + (round + round / 4) % 4, pad + round % 4);
+        const int phase = spec.lag == filtered_lrelu::any_lag ? round % 4 : spec.up - 1 - spec.lag;
+        fit_output(op, height, width, pad + (round + round / 4) % 4, pad + phase);
         if (spec.signs == Signs::read) {
           op.padding.y1 += std::max(0, static_cast<int>(op.x_shape[2]) - height) * op.up;
           op.padding.x1 += std::max(0, static_cast<int>(op.x_shape[3]) - width) * op.up;

@@ -25,6 +25,9 @@ Fit judge(const Spec& spec, const LreluProblem& p) {
   }
   if (std::max(p.fu->width, p.fu->height) > spec.up_size()) return Fit::no("fu is too large");
   if (std::max(p.fd->width, p.fd->height) > spec.down_size()) return Fit::no("fd is too large");
+  if (spec.lag != filtered_lrelu::any_lag && spec.lag != p.up_x().lag()) {
+    return Fit::no("the left padding has another phase");
+  }
 
   // An error in fu would flip signs, and each flip is a large error in a gradient.
   const Element up_precision = p.signs == Signs::write ? arithmetic_of(p.type) : p.type;
