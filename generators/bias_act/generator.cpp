@@ -7,6 +7,7 @@
 #include "schedules/bias_act/schedule.h"
 
 namespace sylvite::bias_act {
+namespace {
 
 class BiasAct : public OperatorGenerator<BiasAct, Spec, Knobs> {
  public:
@@ -68,6 +69,7 @@ class BiasAct : public OperatorGenerator<BiasAct, Spec, Knobs> {
   Output<Func>* output_ = nullptr;
 };
 
+}  // namespace
 }  // namespace sylvite::bias_act
 
 HALIDE_REGISTER_GENERATOR(sylvite::bias_act::BiasAct, bias_act)

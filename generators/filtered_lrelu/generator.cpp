@@ -7,6 +7,7 @@
 #include "schedules/filtered_lrelu/schedule.h"
 
 namespace sylvite::filtered_lrelu {
+namespace {
 
 class FilteredLrelu : public OperatorGenerator<FilteredLrelu, Spec, Knobs> {
  public:
@@ -71,6 +72,7 @@ class FilteredLrelu : public OperatorGenerator<FilteredLrelu, Spec, Knobs> {
   Output<Func>* signs_ = nullptr;
 };
 
+}  // namespace
 }  // namespace sylvite::filtered_lrelu
 
 HALIDE_REGISTER_GENERATOR(sylvite::filtered_lrelu::FilteredLrelu, filtered_lrelu)

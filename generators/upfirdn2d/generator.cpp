@@ -7,6 +7,7 @@
 #include "schedules/upfirdn2d/schedule.h"
 
 namespace sylvite::upfirdn2d {
+namespace {
 
 class Upfirdn2d : public OperatorGenerator<Upfirdn2d, Spec, Knobs> {
  public:
@@ -59,6 +60,7 @@ class Upfirdn2d : public OperatorGenerator<Upfirdn2d, Spec, Knobs> {
   Output<Func>* output_ = nullptr;
 };
 
+}  // namespace
 }  // namespace sylvite::upfirdn2d
 
 HALIDE_REGISTER_GENERATOR(sylvite::upfirdn2d::Upfirdn2d, upfirdn2d)

@@ -43,7 +43,7 @@ class GpuSchedule : Stages {
         .unroll(y);
     if (spec_.down_terms == dense) {
       downsampled.update().reorder(y, down_column).unroll(y);
-      share_taps(down_taps.reorder_storage(y, x), spec_.down_size());
+      share_taps(down_taps.reorder_storage(y, x));
     }
   }
 
@@ -130,7 +130,7 @@ class GpuSchedule : Stages {
         .unroll(x);
     upsampled.update().reorder(x, up_row).unroll(x);
     load_row(padded.in(upsampled), LoopLevel(upsampled, up_row));
-    share_taps(up_taps.bound_storage(x, row_stride(spec_.up_row_size())), spec_.up_row_size());
+    share_taps(up_taps.bound_storage(x, row_stride(spec_.up_row_size())));
   }
 
   void fill() {
@@ -166,7 +166,7 @@ class GpuSchedule : Stages {
         .unroll(group);
   }
 
-  void share_taps(Func taps, int width) {
+  void share_taps(Func taps) {
     in_shared(taps)
         .fuse(x, y, thread_)
         .split(thread_, strip_, thread_, tile_.sample_rows, TailStrategy::GuardWithIf)
