@@ -28,7 +28,10 @@ class Upfirdn2dProblem : public Problem {
   };
 
   Upfirdn2dProblem(Context context, const Workload& w)
-      : context_(std::move(context)), op_{w.height, w.width, {}, w.up, w.down, w.taps / 2} {
+      : context_(std::move(context)), op_{w.height, w.width, {}, w.up, w.down, 0} {
+    const int before = (w.taps + w.up - w.down) / 2;
+    const int after = (w.taps - w.up - w.down + 1) / 2;
+    op_.padding = {before, after, before, after};
     op_.taps = reference::random_taps({w.taps, w.taps}, random_);
     // Planning must not touch the device; `prepare` puts the filter there.
     options_ = {op_.taps.prepared(Context("cpu")), op_.up, op_.down, op_.padding};

@@ -101,6 +101,8 @@ class Intrinsics {
   // float16 is stored as uint16, because OpenCL devices and older CPUs lack the type.
   [[nodiscard]] Expr half_to_float(const Expr& bits) const {
     using namespace Halide;
+    // Halide's own helper: a driver that has the type need not have as_half.
+    if (converts_halves_ && opencl_) return cast<float>(call(Float(16), "half_from_bits", {bits}));
     if (converts_halves_) return cast<float>(reinterpret(Float(16), bits));
     const Expr wide = cast<uint32_t>(bits);
     const Expr magnitude = wide & 0x7fff;
@@ -113,6 +115,8 @@ class Intrinsics {
   // Rounds to nearest, ties to even.
   [[nodiscard]] Expr float_to_half(const Expr& value) const {
     using namespace Halide;
+    // NVIDIA's OpenCL has no as_ushort for the type, so this reads the variable's bytes.
+    if (converts_halves_ && opencl_) return call(UInt(16), "*(ushort*)&", {cast(Float(16), value)});
     if (converts_halves_) return reinterpret<uint16_t>(cast(Float(16), value));
     const Expr wide = reinterpret<uint32_t>(value);
     const Expr magnitude = wide & 0x7fffffff;

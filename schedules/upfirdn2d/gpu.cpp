@@ -18,35 +18,39 @@ void schedule_gpu(Stages& s, const Spec& spec, const Knobs& knobs) {
         .gpu_blocks(block, outer)
         .never_partition_all();
   };
-  s.filtered.compute_at(s.output, thread).store_in(MemoryType::Register).bound_extent(s.x, 1);
+  s.filtered.compute_at(s.output, thread).store_in(MemoryType::Register);
 
   if (spec.generic()) {
     const Expr channels_last = s.output.output_buffer().dim(2).stride() == 1;
     spread(s.output.specialize(channels_last).reorder(s.plane, s.x, s.y), s.plane, s.x, s.y);
     spread(s.output, s.x, s.y, s.plane);
-    s.filtered.bound_extent(s.y, 1).bound_extent(s.plane, 1);
+    s.filtered.bound_extent(s.x, 1).bound_extent(s.y, 1).bound_extent(s.plane, 1);
     return;
   }
 
-  // A thread owns a strip of one column. The last strip moves up to stay whole where it can: behind
-  // a guard on each row, the compiler issues the loads one row at a time, which halves the speed.
-  const Var group("group");
+  // A thread owns a strip of a few columns. Strips are whole where they can be: behind a guard on
+  // each row, the compiler issues the loads one row at a time, which halves the speed.
+  const Var column("column");
   const auto in_strips = [&](Stage stage, TailStrategy last) {
-    stage.split(s.y, group, s.y, spec.up, guard)
-        .split(group, strip, group, knobs.rows / spec.up, last)
-        .reorder(s.y, group, s.x, strip)
-        .unroll(s.y)
-        .unroll(group);
+    stage.tile(s.x, s.y, s.x, strip, column, s.y, knobs.columns, knobs.rows, last)
+        .unroll(column)
+        .unroll(s.y);
     spread(stage, s.x, strip, s.plane);
   };
-  const Expr has_whole_strip = s.output.output_buffer().height() >= knobs.rows;
-  in_strips(s.output.specialize(has_whole_strip), TailStrategy::ShiftInwards);
+  const OutputImageParam output = s.output.output_buffer();
+  if (spec.up == 1) {
+    const Expr holds_a_strip = output.height() >= knobs.rows && output.width() >= knobs.columns;
+    in_strips(s.output.specialize(holds_a_strip), TailStrategy::ShiftInwards);
+  } else {
+    // A strip that moved would change its phase.
+    in_strips(s.output.specialize(output.height() % knobs.rows == 0), TailStrategy::RoundUp);
+  }
   in_strips(s.output, guard);
   const int rows = knobs.rows + spec.up - 1;
-  s.filtered.bound_extent(s.y, rows).unroll(s.y);
+  s.filtered.bound_extent(s.x, knobs.columns).bound_extent(s.y, rows).unroll(s.x).unroll(s.y);
   s.padded.compute_at(s.output, thread)
       .store_in(MemoryType::Register)
-      .bound_extent(s.x, spec.taps / spec.up)
+      .bound_extent(s.x, spec.down * (knobs.columns - 1) + spec.taps / spec.up)
       .bound_extent(s.y, spec.down * (rows - 1) / spec.up + spec.taps / spec.up)
       .unroll(s.x)
       .unroll(s.y);

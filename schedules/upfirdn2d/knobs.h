@@ -7,15 +7,20 @@ namespace sylvite::upfirdn2d {
 
 struct Knobs : GpuKnobs {
   int threads = 0;
-  int rows = 0;  // Of a GPU thread's strip, or of a CPU task.
+  int columns = 1;  // Of a strip.
+  int rows = 0;     // Of a GPU thread's strip, or of a CPU task.
 
   void declare(const Spec& spec, sylvite_backend backend, KnobList& knob) {
     if (backend == SYLVITE_CPU) {
       knob("rows", rows, 16, {8, 16, 32, 64});
       return;
     }
-    knob("threads", threads, 128, {64, 128, 256, 512});
-    if (!spec.generic()) knob("rows", rows, spec.down == 2 ? 8 : 16, {4, 8, 16, 32});
+    knob("threads", threads, 128, {64, 128, 256});
+    if (spec.generic()) return;
+    if (spec.up > 1) return knob("rows", rows, 16, {8, 16, 32});
+    const bool wide = spec.down == 1;
+    knob("rows", rows, wide ? 8 : 4, {4, 8, 16});
+    knob("columns", columns, wide ? 4 : 2, {1, 2, 4});
   }
 
   [[nodiscard]] bool valid(const Spec& /*spec*/, const DeviceLimits& limits) const {

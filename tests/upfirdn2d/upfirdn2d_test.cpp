@@ -42,14 +42,15 @@ class Upfirdn2dTest : public BackendTest {
 TEST_P(Upfirdn2dTest, EveryFixedVariantAtEveryPhase) {
   for (const BuiltVariant& variant : built_variants(context(), "upfirdn2d")) {
     const auto spec = SpecFields::parse<upfirdn2d::Spec>(variant.spec);
-    for (int round = 0; !spec.generic() && round < 12; ++round) {
+    for (int round = 0; !spec.generic() && round < 16; ++round) {
       SCOPED_TRACE(variant.name + ", round " + std::to_string(round));
       const Shape shape = std::array{Shape{4, 4}, Shape{4}, Shape{3, 2}}[round % 3];
-      const int size = std::array{1, 19, 70}[round / 4];
-      const reference::Upfirdn2d op{
-          size,      2 * size - 1, random_taps(shape, random),
-          spec.up,   spec.down,    {round % 2 - 1, 4, round % 4 / 2 + 1, 3},
-          round < 6, 1.5};
+      const int size = std::array{1, 19, 70, 32}[round / 4];
+      reference::Upfirdn2d op{size,      2 * size - 1, random_taps(shape, random),
+                              spec.up,   spec.down,    {round % 2 - 1, 4, round % 4 / 2 + 1, 3},
+                              round < 6, 1.5};
+      // The last rounds have whole strips of rows.
+      if (round >= 12) op.padding.y1 = op.taps.height() - 1 - op.padding.y0;
       check(context(), op, plain(context(), op), reference::dtype_of(spec.from),
             arrangements[(round + round / 4) % 4], variant.name);
     }
