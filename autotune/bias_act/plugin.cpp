@@ -60,6 +60,7 @@ class BiasActProblem : public Problem {
 
 }  // namespace
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): the build declares it.
 Plugin bias_act_plugin() { return make_plugin<bias_act::Spec, bias_act::Knobs, BiasActProblem>(); }
 
 }  // namespace sylvite::tune

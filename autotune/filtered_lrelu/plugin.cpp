@@ -128,6 +128,7 @@ class LreluProblem : public Problem {
 
 }  // namespace
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): the build declares it.
 Plugin filtered_lrelu_plugin() {
   return make_plugin<filtered_lrelu::Spec, filtered_lrelu::Knobs, LreluProblem>();
 }

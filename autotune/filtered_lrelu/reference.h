@@ -46,7 +46,10 @@ struct FilteredLrelu {
 
   // The activation's derivative at each upsampled sample.
   [[nodiscard]] Values slopes(Values upsampled) const {
-    for (double& u : upsampled) u = std::abs(leaky(u)) > clamp ? 0 : (u < 0 ? slope : 1);
+    for (double& u : upsampled) {
+      const double unclamped = u < 0 ? slope : 1;
+      u = std::abs(leaky(u)) > clamp ? 0 : unclamped;
+    }
     return upsampled;
   }
 

@@ -64,6 +64,7 @@ class Upfirdn2dProblem : public Problem {
 
 }  // namespace
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): the build declares it.
 Plugin upfirdn2d_plugin() {
   return make_plugin<upfirdn2d::Spec, upfirdn2d::Knobs, Upfirdn2dProblem>();
 }

@@ -106,7 +106,8 @@ TEST_P(BiasActTest, ExtremesAreRightAndNanPropagates) {
     const Values expected = reference::bias_act(x, {}, 1, c.options, c.order);
     for (std::size_t i = 0; i + 1 < x.size(); ++i) {
       // Second derivatives pass through zero as a difference; float16 has no small numbers.
-      const double floor = c.order == 2 ? 0.1 : (c.dtype == SYLVITE_FLOAT16 ? 1e-4 : 1e-30);
+      const double smallest = c.dtype == SYLVITE_FLOAT16 ? 1e-4 : 1e-30;
+      const double floor = c.order == 2 ? 0.1 : smallest;
       EXPECT_LE(reference::relative_error({actual[i]}, {expected[i]}, floor),
                 reference::tolerance_of(c.dtype))
           << c.variant << ", act " << c.options.act << ", at " << x[i];

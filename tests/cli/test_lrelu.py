@@ -30,10 +30,9 @@ def test_matches_the_steps_in_numpy(sylvite, device, dtype, tolerance):
     for name, array in {"x": np.asfortranarray(x), "fu": fu, "fd": fd, "b": bias}.items():
         np.save(name, array)
 
-    result = sylvite(
-        *"lrelu x.npy y.npy --fu fu.npy --fd fd.npy -b b.npy --up 2 --down 2".split(),
-        *f"--padding -1,8,7,6 --clamp 9 --flip-filter --explain --device {device}".split(),
-    )
+    files = "x.npy y.npy --fu fu.npy --fd fd.npy -b b.npy"
+    options = "--up 2 --down 2 --padding -1,8,7,6 --clamp 9 --flip-filter --explain"
+    result = sylvite("lrelu", *files.split(), *options.split(), "--device", device)
     assert result.returncode == 0, result.stderr
     assert "using filtered_lrelu_" in result.stdout
 

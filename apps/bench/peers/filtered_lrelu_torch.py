@@ -44,8 +44,8 @@ def main() -> None:
     if len(sys.argv) > 1:
         torch.set_num_threads(int(sys.argv[1]))
     print(f"PyTorch {torch.__version__}, {torch.get_num_threads()} threads")
-    for name, (channels, size, *settings) in LAYERS.items():
-        call = partial(composed, torch.randn(1, channels, size, size), *settings)
+    for name, (channels, size, up, radial, before, after) in LAYERS.items():
+        call = partial(composed, torch.randn(1, channels, size, size), up, radial, before, after)
         print(f"{name}_forward {1000 * min(timeit.repeat(call, number=1, repeat=3)):.1f} ms")
 
 
