@@ -119,6 +119,7 @@ TEST_P(Calls, ForcedVariantsAreUsedOrRefused) {
 
 TEST_P(Calls, ThreadsShareAContextOrBringTheirOwn) {
   std::vector<std::thread> threads;
+  threads.reserve(8);
   for (unsigned id = 0; id < 8; ++id) {
     threads.emplace_back([&, id] {
       const Context own = id % 2 == 0 ? context() : Context(GetParam());

@@ -14,7 +14,6 @@ namespace {
 using detail::byte_range;
 using detail::Call;
 using detail::Dimension;
-using detail::dimension;
 using detail::Fit;
 using detail::misalignment;
 using detail::restrided;
