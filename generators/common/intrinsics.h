@@ -158,7 +158,9 @@ class Intrinsics {
     return call(x.type(), "llvm.nvvm.lg2.approx.ftz.f", {x}) * 0.693147181F;
   }
   [[nodiscard]] Expr quick_inverse(const Expr& x) const {
-    return approximates(x) ? Halide::fast_inverse(x) : 1 / x;
+    if (!approximates(x)) return 1 / x;
+    // Halide's fast_inverse is the correctly rounded one, which takes ten and a branch.
+    return call(x.type(), "llvm.nvvm.rcp.approx.ftz.f", {x});
   }
 
   // Limits a float to ±`limit`, which must not be negative. Unlike `clamp`, it keeps a NaN.
@@ -187,6 +189,12 @@ class Intrinsics {
     const Expr bits = Halide::reinterpret<uint32_t>(value);
     // Halide's bounds analysis takes exponential time over a chain of the general form.
     return cuda_ ? shift_in(word, bits, 1) : word * 2 + (bits >> 31);
+  }
+
+  // The number of set bits in a uint32. For OpenCL, Halide's own names a function that is not
+  // there.
+  [[nodiscard]] Expr count_bits(const Expr& word) const {
+    return opencl_ ? call(word.type(), "popcount", {word}) : Halide::popcount(word);
   }
 
   // The upper half of the product of two uint32.
