@@ -33,7 +33,9 @@ class OperatorGenerator : public Halide::Generator<Derived> {
     if (backend() == SYLVITE_CPU) return;
     check_gpu_limits(this->get_pipeline(), this->get_target());
     drop_kernel_assertions(this->get_pipeline());
-    if (buffer_origins) add_buffer_origins(this->get_pipeline());
+    if (!buffer_origins) return;
+    add_buffer_origins(this->get_pipeline());
+    compact_kernel_source(this->get_pipeline(), this->get_target());
   }
 
   [[nodiscard]] sylvite_backend backend() const { return backend_of(this->get_target()); }
