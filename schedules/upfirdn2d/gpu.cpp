@@ -29,23 +29,27 @@ void schedule_gpu(Stages& s, const Spec& spec, const Knobs& knobs) {
   }
 
   // A thread owns a strip of a few columns. Strips are whole where they can be: behind a guard on
-  // each row, the compiler issues the loads one row at a time, which halves the speed.
+  // each row, the compiler issues the loads one row at a time, which halves the speed. The last one
+  // moves inwards by whole periods of `up` rows, so that its phases stay.
   const Var column("column");
-  const auto in_strips = [&](Stage stage, TailStrategy last) {
-    stage.tile(s.x, s.y, s.x, strip, column, s.y, knobs.columns, knobs.rows, last)
+  const Var phase("phase");
+  const auto in_strips = [&](Stage stage, TailStrategy last_strip, TailStrategy last_period) {
+    stage.split(s.y, s.y, phase, spec.up, last_period)
+        .split(s.y, strip, s.y, knobs.rows / spec.up, last_strip)
+        .split(s.x, s.x, column, knobs.columns, last_strip)
+        .reorder(column, phase, s.y, s.x, strip)
         .unroll(column)
+        .unroll(phase)
         .unroll(s.y);
     spread(stage, s.x, strip, s.plane);
   };
   const OutputImageParam output = s.output.output_buffer();
-  if (spec.up == 1) {
-    const Expr holds_a_strip = output.height() >= knobs.rows && output.width() >= knobs.columns;
-    in_strips(s.output.specialize(holds_a_strip), TailStrategy::ShiftInwards);
-  } else {
-    // A strip that moved would change its phase.
-    in_strips(s.output.specialize(output.height() % knobs.rows == 0), TailStrategy::RoundUp);
-  }
-  in_strips(s.output, guard);
+  const Expr holds_a_strip = output.height() >= knobs.rows && output.width() >= knobs.columns;
+  const auto inwards = TailStrategy::ShiftInwards;
+  in_strips(s.output.specialize(holds_a_strip && output.height() % spec.up == 0), inwards,
+            TailStrategy::RoundUp);
+  if (spec.up > 1) in_strips(s.output.specialize(holds_a_strip), inwards, guard);
+  in_strips(s.output, guard, guard);
   const int rows = knobs.rows + spec.up - 1;
   s.filtered.bound_extent(s.x, knobs.columns).bound_extent(s.y, rows).unroll(s.x).unroll(s.y);
   s.padded.compute_at(s.output, thread)

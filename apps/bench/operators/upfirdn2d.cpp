@@ -8,16 +8,16 @@ namespace sylvite::bench {
 namespace {
 
 void add_resampling(const Device& device, const std::string& workload, DType dtype, int up,
-                    int down) {
+                    int down, std::int64_t size = 512, int extra_rows = 0) {
   const std::int64_t batch = device.is_gpu != 0 ? 8 : 1;
-  const Shape x_shape{batch, 64, 512 / up, 512 / up};
-  const Shape y_shape{batch, 64, 512 / down, 512 / down};
+  const Shape x_shape{batch, 64, size / up, size / up};
+  const Shape y_shape{batch, 64, size / down + extra_rows, size / down};
   add("upfirdn2d", device, workload, "sylvite", [=](auto& state, const Context& context) {
     const std::vector<float> taps{0.125, 0.375, 0.375, 0.125};
     const Filter filter(context, view(taps.data(), {4}));
     const Array x = random_array(context, dtype, x_shape);
     const Array y = context.allocate(dtype, y_shape);
-    const Upfirdn2d call{x, y, {filter, up, down, 0, false, 1, true}};
+    const Upfirdn2d call{x, y, {filter, up, down, {0, 0, 0, extra_rows}, false, 1, true}};
     label_variants(state, context, context.explain(call));
     time_calls(state, context, [&](int) { context.run(call); });
   });
@@ -29,6 +29,9 @@ void add_resampling(const Device& device, const std::string& workload, DType dty
 void add_all(const Device& device) {
   for (const auto& [name, dtype] : {std::pair{"f16", SYLVITE_FLOAT16}, {"f32", SYLVITE_FLOAT32}}) {
     add_resampling(device, std::string("up2_") + name, dtype, 2, 1);
+    // Heights that a thread's strip of rows does not divide.
+    add_resampling(device, std::string("up2_500_") + name, dtype, 2, 1, 500);
+    add_resampling(device, std::string("up2_501_") + name, dtype, 2, 1, 500, 1);
     add_resampling(device, std::string("down2_") + name, dtype, 1, 2);
     add_resampling(device, std::string("filter_") + name, dtype, 1, 1);
   }
