@@ -74,16 +74,12 @@ Expr result_of(Curve curve, const Expr& z, const Expr& factor, const Inputs& in,
   return select(clamped, cast(z.type(), 0), in.gain * f[spec.order] * factor);
 }
 
-Expr divide(const Expr& index, const Divisor& divisor, const Intrinsics& target) {
-  return target.multiply_high(2 * index, divisor.multiplier) >> (divisor.shift & 31);
-}
-
 Expr flat_bias(Stages& s, const Inputs& in, const Spec& spec, const Intrinsics& target) {
   const Var i = s.at[0];
   s.one_bias_per_vector = in.run.value % spec.lanes() == 0;
   const Expr element = select(s.one_bias_per_vector, i / spec.lanes() * spec.lanes(), i);
-  const Expr run = divide(cast<uint32_t>(element), in.run, target);
-  const Expr channel = run - divide(run, in.channels, target) * in.channels.value;
+  const Expr run = in.run.divide(cast<uint32_t>(element), target);
+  const Expr channel = run - in.channels.divide(run, target) * in.channels.value;
   return in.bias(unsafe_promise_clamped(cast<int>(channel), 0, in.bias.width() - 1));
 }
 

@@ -6,14 +6,10 @@
 #include <vector>
 
 #include "generators/bias_act/spec.h"
+#include "generators/common/divisor.h"
 #include "generators/common/intrinsics.h"
 
 namespace sylvite::bias_act {
-
-// Division of an index below 2^31 by `value`: the upper half of 2 * index * multiplier, shifted.
-struct Divisor {
-  Halide::Expr value, multiplier, shift;
-};
 
 struct Inputs {
   Halide::ImageParam input;

@@ -28,8 +28,8 @@ class BiasAct : public OperatorGenerator<BiasAct, Spec, Knobs> {
     add_.scalar(in_.gain, "gain", real);
     add_.scalar(in_.clamp, "limit", real);
     if (shape.layout == Layout::flat) {
-      add_divisor(in_.run, "run");
-      add_divisor(in_.channels, "channels");
+      in_.run.declare(add_, "run");
+      in_.channels.declare(add_, "channels");
     }
     output_ = add_output<Func>("output", stored, shape.rank());
   }
@@ -50,12 +50,6 @@ class BiasAct : public OperatorGenerator<BiasAct, Spec, Knobs> {
   }
 
  private:
-  void add_divisor(Divisor& divisor, const std::string& name) {
-    add_.scalar(divisor.value, name, Halide::UInt(32));
-    add_.scalar(divisor.multiplier, name + "_multiplier", Halide::UInt(32));
-    add_.scalar(divisor.shift, name + "_shift", Halide::UInt(32));
-  }
-
   void constrain(Halide::OutputImageParam tensor) const {
     const bool flat = spec().layout == Layout::flat;
     start_at_zero(tensor, flat ? InnerStride::one : InnerStride::any);

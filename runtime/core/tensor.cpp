@@ -32,18 +32,6 @@ constexpr std::array backends{"cpu", "cuda", "opencl", "metal"};
 // Far past any real memory, and small enough that sums of such sizes cannot overflow.
 constexpr int64_t max_tensor_bytes = int64_t{1} << 56;
 
-// The dimensions from the smallest stride to the largest.
-std::array<int, SYLVITE_MAX_RANK> memory_order(const Tensor& tensor) {
-  std::array<int, SYLVITE_MAX_RANK> order{};
-  const auto key = [&](int d) { return std::pair(std::abs(tensor.strides[d]), -d); };
-  for (int d = 0; d < tensor.rank; ++d) {
-    int place = 0;
-    for (int other = 0; other < tensor.rank; ++other) place += key(other) < key(d) ? 1 : 0;
-    order[place] = d;
-  }
-  return order;
-}
-
 // The element size is a constant, so that each copy is one move.
 template <int Size>
 void copy_row(const char* from, int64_t from_stride, char* to, int64_t to_stride, int64_t count) {
@@ -111,6 +99,17 @@ ByteRange byte_range(const Tensor& tensor) {
     (reach < 0 ? range.begin : range.end) += reach;
   }
   return range;
+}
+
+std::array<int, SYLVITE_MAX_RANK> memory_order(const Tensor& tensor) {
+  std::array<int, SYLVITE_MAX_RANK> order{};
+  const auto key = [&](int d) { return std::pair(std::abs(tensor.strides[d]), -d); };
+  for (int d = 0; d < tensor.rank; ++d) {
+    int place = 0;
+    for (int other = 0; other < tensor.rank; ++other) place += key(other) < key(d) ? 1 : 0;
+    order[place] = d;
+  }
+  return order;
 }
 
 bool may_overlap_itself(const Tensor& tensor) {

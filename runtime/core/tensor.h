@@ -1,6 +1,7 @@
 // Questions about strided views, and views made from views.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <ostream>
@@ -42,6 +43,9 @@ struct ByteRange {
   [[nodiscard]] int64_t size() const { return end - begin; }
 };
 ByteRange byte_range(const Tensor& tensor);
+
+// The dimensions from the smallest stride to the largest.
+std::array<int, SYLVITE_MAX_RANK> memory_order(const Tensor& tensor);
 
 // Whether the elements fill their range exactly once, in some order of the dimensions.
 bool is_compact(const Tensor& tensor);

@@ -3,9 +3,10 @@
 #include <cmath>
 #include <limits>
 
+#include "runtime/core/divisor.h"
+#include "runtime/core/elementwise.h"
 #include "runtime/core/real.h"
 #include "runtime/core/variants.h"
-#include "runtime/ops/bias_act/elementwise.h"
 #include "schedules/bias_act/knobs.h"
 
 namespace sylvite::detail {
@@ -75,14 +76,6 @@ bool is_flat(const Operands& piece, const Spec& spec) {
     }
     return size % spec.lanes() == 0 && misalignment(tensor, bias_act::vector_bytes) == 0;
   });
-}
-
-void add_divisor(Arguments& arguments, int64_t value) {
-  uint32_t shift = 0;
-  while ((int64_t{1} << shift) < value) ++shift;
-  const int64_t multiplier = divide_up(int64_t{1} << (31 + shift), value);
-  arguments.insert(arguments.end(),
-                   {static_cast<uint32_t>(value), static_cast<uint32_t>(multiplier), shift});
 }
 
 Arguments arguments_for(const Operands& piece, const Spec& spec, const Arguments& scalars) {

@@ -1,4 +1,4 @@
-#include "runtime/ops/bias_act/elementwise.h"
+#include "runtime/core/elementwise.h"
 
 #include <algorithm>
 #include <cstdlib>
