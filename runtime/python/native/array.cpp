@@ -20,19 +20,30 @@ const ExchangeApi* direct_api = nullptr;
   throw nb::type_error((std::string(name) + " " + reason).c_str());
 }
 
+// Both in the order of DType.
+using Code = nb::dlpack::dtype_code;
+constexpr std::array type_codes{Code::UInt,  Code::Int,    Code::UInt,  Code::Int,
+                                Code::UInt,  Code::Int,    Code::UInt,  Code::Int,
+                                Code::Float, Code::Bfloat, Code::Float, Code::Float};
+constexpr std::array type_names{"uint8",  "int8",  "uint16",  "int16",    "uint32",  "int32",
+                                "uint64", "int64", "float16", "bfloat16", "float32", "float64"};
+
+nb::dlpack::dtype dlpack_type(DType dtype) {
+  return {static_cast<std::uint8_t>(type_codes.at(dtype)),
+          static_cast<std::uint8_t>(8 * sylvite_dtype_size(dtype)), 1};
+}
+
 DType element_type(nb::dlpack::dtype type, const char* name) {
-  using Code = nb::dlpack::dtype_code;
-  constexpr std::array codes{Code::UInt,  Code::Int,    Code::UInt,  Code::Int,
-                             Code::UInt,  Code::Int,    Code::UInt,  Code::Int,
-                             Code::Float, Code::Bfloat, Code::Float, Code::Float};
-  for (std::size_t i = 0; i < codes.size(); ++i) {
-    const auto dtype = static_cast<DType>(i);
-    if (static_cast<Code>(type.code) == codes[i] && type.lanes == 1 &&
-        type.bits == 8 * sylvite_dtype_size(dtype)) {
-      return dtype;
-    }
+  for (std::size_t i = 0; i < type_codes.size(); ++i) {
+    if (type == dlpack_type(static_cast<DType>(i))) return static_cast<DType>(i);
   }
   refuse(name, "must hold integers or floats of 8 to 64 bits");
+}
+
+DType type_named(const std::string& name) {
+  const auto* found = std::find(type_names.begin(), type_names.end(), name);
+  if (found == type_names.end()) refuse(name.c_str(), "is not a type");
+  return static_cast<DType>(found - type_names.begin());
 }
 
 Backend location_of(int device_type, const char* name) {
@@ -98,24 +109,34 @@ Array::Array(nb::handle source, const char* name) {
   }
 }
 
-Array Array::empty(const Context& context, const Shape& shape) const {
+Array Array::empty(const Context& context, const Shape& shape, const std::string& type) const {
   using Owner = std::shared_ptr<void>;
-  const bool on_host = tensor_.location == SYLVITE_CPU;
+  const DType dtype = type.empty() ? tensor_.dtype : type_named(type);
   Owner memory;
-  if (on_host) {
-    memory = allocate_on_host(tensor_.dtype, shape);
+  if (tensor_.location == SYLVITE_CPU) {
+    memory = allocate_on_host(dtype, shape);
   } else {
-    const auto owner = std::make_shared<sylvite::Array>(context.allocate(tensor_.dtype, shape));
+    const auto owner = std::make_shared<sylvite::Array>(context.allocate(dtype, shape));
     memory = Owner(owner, owner->tensor().data);
   }
   const nb::capsule owner(new Owner(memory),
                           [](void* held) noexcept { delete static_cast<Owner*>(held); });
-  const std::vector<std::size_t> extents(shape.begin(), shape.end());
+  return beside(view(memory.get(), dtype, shape, tensor_.location), owner);
+}
+
+Array Array::first_rows(std::int64_t count) const {
+  Tensor rows = tensor_;
+  rows.shape[0] = std::clamp<std::int64_t>(count, 0, rows.shape[0]);
+  return beside(rows, nb::cast(*this));
+}
+
+Array Array::beside(const Tensor& dense, nb::handle owner) const {
+  const std::vector<std::size_t> extents(dense.shape, dense.shape + dense.rank);
+  const bool on_host = dense.location == SYLVITE_CPU;
   const nb::ndarray<> writable(
-      memory.get(), extents.size(), extents.data(), owner, nullptr, memory_.dtype(),
+      dense.data, extents.size(), extents.data(), owner, nullptr, dlpack_type(dense.dtype),
       on_host ? nb::device::cpu::value : nb::device::cuda::value, memory_.device_id());
-  return {nb::ndarray<nb::ro>(writable),
-          view(memory.get(), tensor_.dtype, shape, tensor_.location)};
+  return {nb::ndarray<nb::ro>(writable), dense};
 }
 
 }  // namespace sylvite::python

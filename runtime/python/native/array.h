@@ -4,6 +4,7 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 
+#include <string>
 #include <sylvite/core.hpp>
 
 namespace sylvite::python {
@@ -25,8 +26,12 @@ class Array {
     return memory_.is_valid() || borrowed_.is_valid() ? &tensor_ : nullptr;
   }
 
-  // A new, dense array of this type, in the same kind of memory.
-  [[nodiscard]] Array empty(const Context& context, const Shape& shape) const;
+  // A new, dense array in the same kind of memory. `type` is a name such as "int32", or empty for
+  // this array's own.
+  [[nodiscard]] Array empty(const Context& context, const Shape& shape,
+                            const std::string& type) const;
+  // A view of the start of an array that `empty` made.
+  [[nodiscard]] Array first_rows(std::int64_t count) const;
 
   [[nodiscard]] Shape shape() const { return {tensor_.shape, tensor_.shape + tensor_.rank}; }
   [[nodiscard]] nb::ndarray<nb::array_api> exported() const {
@@ -36,6 +41,9 @@ class Array {
  private:
   Array(nb::ndarray<nb::ro> memory, const Tensor& tensor)
       : memory_(std::move(memory)), tensor_(tensor) {}
+
+  // Dense memory that `owner` keeps alive, on this array's device.
+  [[nodiscard]] Array beside(const Tensor& dense, nb::handle owner) const;
 
   nb::ndarray<nb::ro> memory_;
   nb::object borrowed_;  // In place of memory_, for an array that was read directly.

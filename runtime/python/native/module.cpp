@@ -61,8 +61,10 @@ void define_array(nb::module_& module) {
       .def(nb::init<nb::handle, const char*>())
       .def_static("read_directly", &Array::read_directly)
       .def_prop_ro("shape", [](const Array& self) { return nb::tuple(nb::cast(self.shape())); })
-      .def("empty", [](const Array& self, const Runner& runner,
-                       const Shape& shape) { return self.empty(runner.context(), shape); })
+      .def("empty",
+           [](const Array& self, const Runner& runner, const Shape& shape,
+              const std::string& type) { return self.empty(runner.context(), shape, type); })
+      .def("first_rows", &Array::first_rows)
       .def("exported", &Array::exported, nb::rv_policy::reference);
 }
 

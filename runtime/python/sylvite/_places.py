@@ -59,6 +59,24 @@ class Place:
     def empty(self, like: Any, shape: Sequence[int]) -> Any:
         return np.empty(shape, like.dtype)
 
+    def empty_of(self, dtype: str, like: Any, shape: Sequence[int]) -> Any:
+        """`dtype` is a name such as "int32"."""
+        return np.empty(shape, dtype)
+
+    def first_rows(self, array: Any, count: int) -> Any:
+        """Of an array that this place made."""
+        return array[:count]
+
+    def mask(self, flags: Any) -> Any:
+        """Booleans as the uint8 that the library takes; anything else as it is."""
+        if flags is None:
+            return None
+        library = np if _cuda_index(flags) is None else _namespace(flags)
+        if library is np:
+            flags = _as_numpy(flags)
+        is_boolean = str(getattr(flags, "dtype", "")).endswith("bool")
+        return library.asarray(flags, dtype=library.uint8) if is_boolean else flags
+
     def empty_like(self, like: Any) -> Any:
         """Keeps the order of the strides where the library can."""
         return np.empty_like(like)
@@ -112,6 +130,10 @@ class CupyPlace(Place):
         with self.owner:
             return self.cupy.empty(shape, like.dtype)
 
+    def empty_of(self, dtype: str, like: Any, shape: Sequence[int]) -> Any:
+        with self.owner:
+            return self.cupy.empty(shape, dtype)
+
     def empty_like(self, like: Any) -> Any:
         with self.owner:
             return self.cupy.empty_like(like)
@@ -130,7 +152,13 @@ class DLPackPlace(Place):
         self.library = _namespace(original)
 
     def empty(self, like: Any, shape: Sequence[int]) -> Any:
-        return like.empty(self.runner, shape)
+        return like.empty(self.runner, shape, "")
+
+    def empty_of(self, dtype: str, like: Any, shape: Sequence[int]) -> Any:
+        return like.empty(self.runner, shape, dtype)
+
+    def first_rows(self, array: Any, count: int) -> Any:
+        return array.first_rows(count)
 
     def empty_like(self, like: Any) -> Any:
         return self.empty(like, like.shape)

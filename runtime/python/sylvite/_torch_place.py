@@ -80,6 +80,9 @@ class TorchPlace(Place):
     empty_like = staticmethod(torch.empty_like)  # type: ignore[assignment]
     empty_planes = staticmethod(empty_planes)
 
+    def empty_of(self, dtype: str, like: Tensor, shape: Sequence[int]) -> Tensor:
+        return like.new_empty(size=(*shape,), dtype=getattr(torch, dtype))
+
     def bias(self, b: Any, like: Tensor) -> Tensor | None:
         return None if b is None else torch.as_tensor(b, dtype=like.dtype)
 
