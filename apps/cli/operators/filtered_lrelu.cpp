@@ -50,12 +50,7 @@ Tensor as_nchw(const HostArray& array) {
 
 void activate(Options options) {
   options.lrelu.padding = padding_of(options.padding);
-  for (const std::string& path : {options.input, options.fu, options.fd, options.bias}) {
-    std::error_code missing;
-    if (std::filesystem::equivalent(path, options.output, missing)) {
-      throw std::runtime_error(options.output + ": the output would replace an input");
-    }
-  }
+  refuse_to_replace({options.input, options.fu, options.fd, options.bias}, options.output);
   const Context context(options.device);
   options.lrelu.fu = read_filter(context, options.fu);
   options.lrelu.fd = read_filter(context, options.fd);

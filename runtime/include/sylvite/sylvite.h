@@ -3,6 +3,7 @@
 #define SYLVITE_SYLVITE_H
 
 #include "sylvite/bias_act.h"
+#include "sylvite/concat.h"
 #include "sylvite/core.h"
 #include "sylvite/filtered_lrelu.h"
 #include "sylvite/jpeg.h"

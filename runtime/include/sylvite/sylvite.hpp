@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sylvite/bias_act.hpp"
+#include "sylvite/concat.hpp"
 #include "sylvite/core.hpp"
 #include "sylvite/filtered_lrelu.hpp"
 #include "sylvite/jpeg.hpp"

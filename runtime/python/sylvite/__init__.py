@@ -10,6 +10,7 @@ from types import ModuleType
 
 from sylvite import _native
 from sylvite._bias_act import bias_act
+from sylvite._concat import concat
 from sylvite._devices import Device, devices, explain
 from sylvite._filtered_lrelu import filtered_lrelu
 from sylvite._filters import setup_filter
@@ -20,6 +21,7 @@ __version__ = _native.version()
 __all__ = [
     "Device",
     "bias_act",
+    "concat",
     "devices",
     "downsample2d",
     "explain",

@@ -4,6 +4,7 @@ They run on the tensor's device and the current stream, and take scratch from Py
 """
 
 from sylvite.torch._bias_act import bias_act
+from sylvite.torch._concat import concat
 from sylvite.torch._filtered_lrelu import filtered_lrelu
 from sylvite.torch._jpeg import RandomJPEG, jpeg_distort
 from sylvite.torch._stylegan3 import patch_stylegan3
@@ -12,6 +13,7 @@ from sylvite.torch._upfirdn2d import downsample2d, filter2d, setup_filter, upfir
 __all__ = [
     "RandomJPEG",
     "bias_act",
+    "concat",
     "downsample2d",
     "filter2d",
     "filtered_lrelu",

@@ -16,7 +16,35 @@ from torch.compiler import is_compiling
 
 _library = torch.library.Library("sylvite", "DEF")  # type: ignore[no-untyped-call]
 _FILTERS = ("Tensor? f", "Tensor? fu", "Tensor? fd")
-_PLAIN_TYPES = (Tensor, torch.nn.Parameter)
+PLAIN_TYPES = (Tensor, torch.nn.Parameter)
+
+
+def register(
+    schema: str,
+    kernel: Callable[..., Any],
+    fake: Callable[..., Any],
+    save: Callable[[Any, Sequence[Any], Any], None],
+    backward: Callable[..., Any],
+    tags: Sequence[torch.Tag] = (),
+) -> Any:
+    """Returns the op in `torch.ops.sylvite`."""
+    name = schema.split("(", 1)[0]
+    _library.define(schema, tags=[torch.Tag.pt2_compliant_tag, *tags])  # type: ignore[no-untyped-call]
+    _library.impl(name, kernel, "CompositeExplicitAutograd")  # type: ignore[no-untyped-call]
+    op = getattr(torch.ops.sylvite, name).default
+    torch.library.register_fake(op, fake, lib=_library)
+    torch.library.register_autograd(op, backward, setup_context=save, lib=_library)
+    return op
+
+
+def is_watched() -> bool:
+    """Whether a mode, a transform or a tracer must see the op."""
+    return bool(
+        _len_torch_dispatch_stack()
+        or _is_torch_function_mode_enabled()
+        or _are_functorch_transforms_active()
+        or _is_tracing()
+    )
 
 
 def define(
@@ -44,15 +72,9 @@ def define(
         save(ctx, inputs, output)
         return output
 
-    tags = [torch.Tag.pt2_compliant_tag]
-    if operands != tensors:
-        # Taps are part of a launch, so a graph that the compiler replays would keep stale ones.
-        tags.append(torch.Tag.cudagraph_unsafe)
-    _library.define(schema, tags=tags)  # type: ignore[no-untyped-call]
-    _library.impl(name, kernel, "CompositeExplicitAutograd")  # type: ignore[no-untyped-call]
-    op = getattr(torch.ops.sylvite, name).default
-    torch.library.register_fake(op, fake, lib=_library)
-    torch.library.register_autograd(op, backward, setup_context=save, lib=_library)
+    # Taps are part of a launch, so a graph that the compiler replays would keep stale ones.
+    tags = [torch.Tag.cudagraph_unsafe] if operands != tensors else []
+    op = register(schema, kernel, fake, save, backward, tags)
     methods = {"forward": staticmethod(forward), "backward": staticmethod(backward)}
     function: Any = type(name.title().replace("_", ""), (torch.autograd.Function,), methods)
     # Function.apply itself only prepares for torch.func, which never comes this way.
@@ -65,19 +87,13 @@ def define(
             return op(*inputs)
         if forward_ad._current_level >= 0:
             return function.apply(*inputs)  # It refuses a tangent, which the op would drop.
-        if (
-            _len_torch_dispatch_stack()
-            or _is_torch_function_mode_enabled()
-            or _are_functorch_transforms_active()
-            or _is_tracing()
-            or inputs[0].is_meta
-        ):
+        if is_watched() or inputs[0].is_meta:
             return op(*inputs)
         tracked = False
         for index in operands:
             tensor = inputs[index]
             if tensor is not None:
-                if type(tensor) not in _PLAIN_TYPES or tensor.is_neg():
+                if type(tensor) not in PLAIN_TYPES or tensor.is_neg():
                     return op(*inputs)
                 tracked = tracked or tensor.requires_grad
         if tracked and torch.is_grad_enabled():

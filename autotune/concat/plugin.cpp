@@ -1,0 +1,82 @@
+// Workloads join arrays of `rows` rows side by side.
+#include "autotune/plugin.h"
+
+#include <algorithm>
+#include <array>
+#include <random>
+
+#include "schedules/concat/knobs.h"
+#include "sylvite/concat.hpp"
+
+namespace sylvite::tune {
+namespace {
+
+class ConcatProblem : public Problem {
+ public:
+  struct Workload {
+    int bytes = 4, arrays = 2, rows = 1024, width = 1024;
+    int last_width = 0;  // 0 for `width`.
+
+    void declare(SpecFields& field) {
+      field("bytes", bytes);
+      field("arrays", arrays);
+      field("rows", rows);
+      field("width", width);
+      field("last_width", last_width);
+    }
+    // The same alignments, so that the same kernel fits.
+    [[nodiscard]] std::vector<Workload> awkward() const {
+      const int narrow = width % 16 + 16;
+      return {{bytes, arrays, 37, narrow, last_width % 16},
+              {bytes, arrays, 1, narrow, last_width % 16}};
+    }
+  };
+
+  ConcatProblem(const Context& /*context*/, const Workload& w) {
+    const std::array types{SYLVITE_UINT8, SYLVITE_UINT16, SYLVITE_UINT32, SYLVITE_UINT64};
+    const auto* dtype = std::find_if(types.begin(), types.end(), [&](DType type) {
+      return static_cast<int>(sylvite_dtype_size(type)) == w.bytes;
+    });
+    if (dtype == types.end()) throw std::invalid_argument("bytes must be 1, 2, 4 or 8");
+    if (w.arrays < 1) throw std::invalid_argument("arrays must be 1 or more");
+    inputs.assign(w.arrays, view(nullptr, *dtype, {w.rows, w.width}));
+    if (w.last_width > 0) inputs.back() = view(nullptr, *dtype, {w.rows, w.last_width});
+    outputs = {view(nullptr, *dtype, concat_shape(inputs, 1))};
+  }
+
+  void prepare(const Tensors& in) override {
+    const auto size = static_cast<std::int64_t>(sylvite_dtype_size(in[0].dtype));
+    std::minstd_rand random(1);
+    expected_.clear();
+    for (std::int64_t row = 0; row < in[0].shape[0]; ++row) {
+      for (const Tensor& array : in) {
+        const std::int64_t width = array.shape[1] * size;
+        auto* bytes = static_cast<std::uint8_t*>(array.data) + array.byte_offset + row * width;
+        std::generate_n(bytes, width, [&] { return static_cast<std::uint8_t>(random() >> 8); });
+        expected_.insert(expected_.end(), bytes, bytes + width);
+      }
+    }
+  }
+
+  sylvite_status call(sylvite_context* context, sylvite_call* request, const Tensors& in,
+                      const Tensors& out) const override {
+    return sylvite_concat(context, in.data(), in.size(), 1, out.data(), request);
+  }
+
+  [[nodiscard]] std::string mismatch(const Tensors& out) const override {
+    const auto* bytes = static_cast<std::uint8_t*>(out[0].data) + out[0].byte_offset;
+    const auto wrong = std::mismatch(expected_.begin(), expected_.end(), bytes).first;
+    if (wrong == expected_.end()) return "";
+    return "byte " + std::to_string(wrong - expected_.begin()) + " is wrong";
+  }
+
+ private:
+  std::vector<std::uint8_t> expected_;
+};
+
+}  // namespace
+
+// NOLINTNEXTLINE(misc-use-internal-linkage): the build declares it.
+Plugin concat_plugin() { return make_plugin<concat::Spec, concat::Knobs, ConcatProblem>(); }
+
+}  // namespace sylvite::tune

@@ -1,0 +1,92 @@
+#include <string>
+
+#include "generators/common/operator_generator.h"
+#include "generators/common/signature.h"
+#include "generators/concat/algorithm.h"
+#include "schedules/common/buffers.h"
+#include "schedules/concat/schedule.h"
+
+namespace sylvite::concat {
+namespace {
+
+// Every unit is whole and aligned.
+void constrain(Halide::OutputImageParam buffer, const Spec& spec) {
+  start_at_zero(buffer);
+  buffer.dim(0).set_extent(spec.words());
+  for (int d = 1; d < spec.rank(); ++d) {
+    const Halide::Expr stride = buffer.dim(d).stride();
+    const bool along_row = d == 1 && !spec.strided();
+    if (along_row) {
+      buffer.dim(d).set_stride(spec.words());
+    } else if (spec.words() > 1) {
+      buffer.dim(d).set_stride(stride / spec.words() * spec.words());
+    }
+  }
+  buffer.set_host_alignment(spec.unit);
+}
+
+Halide::Type word_type(const Spec& spec) { return Halide::UInt(8 * spec.word_bytes()); }
+
+class ConcatRows : public OperatorGenerator<ConcatRows, Spec, Knobs> {
+ public:
+  // runtime/ops/concat/rows.cpp passes the arguments in this order.
+  void configure() {
+    const Spec shape = spec();
+    in_.arrays.resize(shape.slots);
+    in_.starts.resize(shape.slots);
+    for (int i = 0; i < shape.slots; ++i) {
+      add_.buffer(in_.arrays[i], "array" + std::to_string(i), word_type(shape), shape.rank());
+      add_.scalar(in_.starts[i], "start" + std::to_string(i));
+    }
+    in_.width.declare(add_, "width");
+    add_.scalar(in_.units, "units");
+    output_ = add_output<Func>("output", word_type(shape), shape.rank());
+  }
+
+  void define_and_schedule() {
+    add_.bind();
+    const Tile tile{knobs().threads, knobs().items};
+    RowStages stages = define_rows(in_, spec(), tile, Intrinsics(get_target()));
+    *output_ = stages.output;
+    constrain(stages.output.output_buffer(), spec());
+    for (const Halide::ImageParam& array : in_.arrays) constrain(array, spec());
+    schedule_gpu(stages, spec(), tile, get_target());
+  }
+
+ private:
+  Signature<ConcatRows> add_{*this};
+  RowInputs in_;
+  Output<Func>* output_ = nullptr;
+};
+
+class ConcatCopy : public OperatorGenerator<ConcatCopy, Spec, Knobs> {
+ public:
+  void configure() {
+    add_.buffer(array_, "array", word_type(spec()), spec().rank());
+    output_ = add_output<Func>("output", word_type(spec()), spec().rank());
+  }
+
+  void define_and_schedule() {
+    add_.bind();
+    CopyStages stages = define_copy(array_);
+    *output_ = stages.output;
+    constrain(stages.output.output_buffer(), spec());
+    constrain(array_, spec());
+    if (backend() == SYLVITE_CPU) {
+      schedule_cpu(stages, array_, spec(), knobs(), get_target());
+    } else {
+      schedule_gpu(stages, knobs());
+    }
+  }
+
+ private:
+  Signature<ConcatCopy> add_{*this};
+  Halide::ImageParam array_;
+  Output<Func>* output_ = nullptr;
+};
+
+}  // namespace
+}  // namespace sylvite::concat
+
+HALIDE_REGISTER_GENERATOR(sylvite::concat::ConcatRows, concat_rows)
+HALIDE_REGISTER_GENERATOR(sylvite::concat::ConcatCopy, concat_copy)

@@ -1,0 +1,29 @@
+// What one concat kernel is compiled for.
+#pragma once
+
+#include <algorithm>
+
+#include "generators/common/fields.h"
+
+namespace sylvite::concat {
+
+inline constexpr int strided_rank = 4;
+inline constexpr int widest_unit = 16;
+
+struct Spec {
+  int unit = 1;   // The bytes that move as one.
+  int slots = 0;  // Inputs whose rows one launch joins. With none, it copies one of any strides.
+
+  void declare(SpecFields& field) {
+    field("unit", unit);
+    field("slots", slots);
+  }
+
+  [[nodiscard]] bool strided() const { return slots == 0; }
+  // A buffer's innermost dimension is a unit's words, none wider than Metal's 32 bits.
+  [[nodiscard]] int word_bytes() const { return std::min(unit, 4); }
+  [[nodiscard]] int words() const { return unit / word_bytes(); }
+  [[nodiscard]] int rank() const { return 1 + (strided() ? strided_rank : 2); }
+};
+
+}  // namespace sylvite::concat

@@ -1,0 +1,106 @@
+#include "runtime/ops/concat/rows.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "runtime/core/divisor.h"
+
+namespace sylvite::detail {
+namespace {
+
+// What one launch may span of any tensor.
+constexpr int64_t launch_bytes = int64_t{1} << 30;
+
+// Launches for neighbouring inputs that fit the kernel's slots.
+void launch_group(Call& call, const ConcatVariants::Choice& choice,
+                  const std::vector<Placed>& group, const Rows& whole_out) {
+  const concat::Spec& spec = choice.spec;
+  const int64_t start = group.front().start;
+  const Rows out = whole_out.columns(start, group.back().start + group.back().rows.width - start);
+  const int64_t width = out.width / spec.unit;
+
+  int64_t step = std::max(out.width, std::abs(out.stride));
+  for (const Placed& input : group) step = std::max(step, std::abs(input.rows.stride));
+  const int64_t band = std::max<int64_t>(launch_bytes / step, 1);
+
+  for (int64_t first = 0; first < out.count; first += band) {
+    const int64_t count = std::min(band, out.count - first);
+    const auto buffer = [&](const Rows& rows) {
+      Tensor units = restrided(*rows.tensor, rows.tensor->dtype,
+                               {{count, rows.stride / spec.unit}, {rows.width / spec.unit, 1}});
+      units.byte_offset += rows.skipped + first * rows.stride;
+      return in_words(units, spec);
+    };
+    Arguments arguments;
+    arguments.reserve(2 * spec.slots + 5);
+    for (const Placed& input : group) {
+      arguments.emplace_back(buffer(input.rows));
+      arguments.emplace_back(static_cast<int32_t>((input.start - start) / spec.unit));
+    }
+    for (auto slot = static_cast<int>(group.size()); slot < spec.slots; ++slot) {
+      arguments.push_back(arguments.front());
+      arguments.emplace_back(static_cast<int32_t>(width));
+    }
+    add_divisor(arguments, width);
+    arguments.emplace_back(static_cast<int32_t>(width * count));
+    arguments.emplace_back(buffer(out));
+    call.launch(choice, arguments);
+  }
+}
+
+}  // namespace
+
+RowLayout::RowLayout(const Tensor& out, int axis)
+    : innermost_first_(memory_order(out)), axis_(axis) {}
+
+std::optional<Rows> RowLayout::rows_of(const Tensor& tensor) const {
+  int64_t width = 1;
+  int64_t count = 1;
+  int64_t stride = 0;
+  bool inside_row = true;
+  for (int i = 0; i < tensor.rank; ++i) {
+    const auto [extent, step] = dimension(tensor, innermost_first_[i]);
+    if (extent > 1) {
+      if (!inside_row && count == 1) stride = step;
+      if (step != (inside_row ? width : count * stride)) return std::nullopt;
+      (inside_row ? width : count) *= extent;
+    }
+    inside_row = inside_row && innermost_first_[i] != axis_;
+  }
+  const int64_t size = element_size(tensor);
+  return Rows{&tensor, count, width * size, stride * size};
+}
+
+void join_rows(Call& call, const ConcatVariants::Choice& choice, const std::vector<Placed>& inputs,
+               const Rows& out) {
+  std::vector<Placed> group;
+  group.reserve(choice.spec.slots);
+  const auto joins = [&](const Placed& next) {
+    return static_cast<int>(group.size()) < choice.spec.slots &&
+           next.start == group.back().start + group.back().rows.width &&
+           next.start + next.rows.width - group.front().start <= launch_bytes;
+  };
+  for (const auto& [rows, start] : inputs) {
+    for (int64_t done = 0; done < rows.width; done += launch_bytes) {
+      const Placed next{rows.columns(done, std::min(launch_bytes, rows.width - done)),
+                        start + done};
+      if (!group.empty() && !joins(next)) {
+        launch_group(call, choice, group, out);
+        group.clear();
+      }
+      group.push_back(next);
+    }
+  }
+  launch_group(call, choice, group, out);
+}
+
+Tensor in_words(Tensor units, const concat::Spec& spec) {
+  const int bytes = spec.word_bytes();
+  units.dtype = bytes == 1 ? SYLVITE_UINT8 : bytes == 2 ? SYLVITE_UINT16 : SYLVITE_UINT32;
+  for (int d = 0; d < units.rank; ++d) units.strides[d] *= spec.words();
+  units.shape[units.rank] = spec.words();
+  units.strides[units.rank++] = 1;
+  return units;
+}
+
+}  // namespace sylvite::detail

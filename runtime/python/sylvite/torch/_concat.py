@@ -1,0 +1,68 @@
+"""Concat, whose gradient is a split."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.autograd import forward_ad
+from torch.compiler import is_compiling
+
+from sylvite import _concat
+from sylvite._arguments import integer
+from sylvite._torch_place import empty_planes, place_of
+from sylvite.torch._custom_op import PLAIN_TYPES, check_tensor, is_watched, register
+
+_BITS = {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
+_NUMBERS = {*_BITS.values(), torch.float16, torch.bfloat16, torch.float32, torch.float64}
+
+
+def _fake(arrays: Sequence[Tensor], axis: int) -> Tensor:
+    shape = list(arrays[0].shape)
+    shape[axis] = sum(array.shape[axis] for array in arrays)
+    return empty_planes(arrays[0], shape)
+
+
+def _kernel(arrays: Sequence[Tensor], axis: int) -> Any:
+    dtype = arrays[0].dtype
+    if dtype in _NUMBERS:
+        return _concat.run(place_of(arrays[0]), arrays, axis)
+    if dtype.itemsize not in _BITS:
+        raise TypeError(f"elements must have 1, 2, 4 or 8 bytes, which {dtype} has not")
+    if any(array.dtype != dtype for array in arrays):
+        raise ValueError(f"every array must be {dtype}, as arrays[0] is")
+    bits = [array.resolve_conj().view(_BITS[dtype.itemsize]) for array in arrays]
+    return _kernel(bits, axis).view(dtype)
+
+
+def _save(ctx: Any, inputs: Sequence[Any], output: Tensor) -> None:
+    arrays, ctx.axis = inputs
+    ctx.extents = [array.shape[ctx.axis] for array in arrays]
+
+
+_op = register(
+    "concat(Tensor[] arrays, int axis) -> Tensor",
+    _kernel,
+    _fake,
+    _save,
+    lambda ctx, dy: (list(dy.split(ctx.extents, ctx.axis)), None),
+)
+
+
+def concat(arrays: Sequence[Tensor], axis: int = 0, *, dim: int | None = None) -> Tensor:
+    """`sylvite.concat`, with gradients of any order. `dim` is PyTorch's name for `axis`."""
+    arrays, axis = list(arrays), integer(axis if dim is None else dim, "axis")
+    if not arrays:
+        raise ValueError("there are no arrays to join")
+    direct = not is_compiling() and not is_watched()
+    for array in arrays:
+        if not direct or type(array) not in PLAIN_TYPES or array.requires_grad or array.is_neg():
+            check_tensor(array, "each of the arrays")
+            direct = False
+    if forward_ad._current_level >= 0 and any(
+        forward_ad.unpack_dual(array).tangent is not None  # type: ignore[no-untyped-call]
+        for array in arrays
+    ):
+        raise NotImplementedError("concat has no forward-mode derivative")
+    joined: Tensor = (_kernel if direct and not arrays[0].is_meta else _op)(arrays, axis)
+    return joined

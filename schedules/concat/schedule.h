@@ -1,0 +1,16 @@
+#pragma once
+
+#include <Halide.h>
+
+#include "generators/concat/algorithm.h"
+#include "schedules/concat/knobs.h"
+
+namespace sylvite::concat {
+
+void schedule_gpu(RowStages& stages, const Spec& spec, const Tile& tile,
+                  const Halide::Target& target);
+void schedule_gpu(CopyStages& stages, const Knobs& knobs);
+void schedule_cpu(CopyStages& stages, const Halide::ImageParam& array, const Spec& spec,
+                  const Knobs& knobs, const Halide::Target& target);
+
+}  // namespace sylvite::concat
