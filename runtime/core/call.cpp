@@ -31,6 +31,12 @@ const Tensor& Call::output(const Tensor& tensor, const char* name) {
   return seen;
 }
 
+const Tensor& Call::output_over(const Tensor& source, const Tensor& tensor, const char* name) {
+  const Tensor& seen = output(tensor, name);
+  tensors_.back().may_replace = &source;
+  return seen;
+}
+
 const Tensor& Call::declare(const Tensor& tensor, const char* name, bool is_output) {
   check_tensor(*context_, tensor, name, running());
   Tensor seen = tensor;
@@ -54,8 +60,10 @@ void Call::check_overlaps() const {
   for (const Declared& written : tensors_) {
     if (!written.is_output) continue;
     for (const Declared& other : tensors_) {
-      require(&other == &written || !ranges_overlap(written.given, other.given), written.name,
-              " overlaps ", other.name);
+      if (&other == &written || !elements_overlap(written.given, other.given)) continue;
+      require(written.may_replace == &other.seen, written.name, " overlaps ", other.name);
+      require(same_elements(written.given, other.given), written.name, " overlaps ", other.name,
+              " in part; it must be the same array or a separate one");
     }
   }
 }
@@ -104,7 +112,9 @@ bool Call::start() {
     if (!tensor.is_staged()) continue;
     if (slot == context_->staging.size()) context_->staging.emplace_back(*context_->queue);
     tensor.seen.data = context_->staging[slot++].at_least(byte_range(tensor.seen).size());
-    if (running() && !tensor.is_output) transfer(*context_->queue, tensor.given, tensor.seen);
+    if (running() && (!tensor.is_output || preserves_outputs_)) {
+      transfer(*context_->queue, tensor.given, tensor.seen);
+    }
   }
   started_ = true;
   return true;

@@ -33,6 +33,10 @@ class Call {
   const Tensor& input(const Tensor& tensor, const char* name);
   // An output must be written in full, and overlap no other tensor.
   const Tensor& output(const Tensor& tensor, const char* name);
+  // An output that may also be the very elements of `source`, which `input` returned.
+  const Tensor& output_over(const Tensor& source, const Tensor& tensor, const char* name);
+  // Outputs may be written in part: the rest of a host array then keeps its values.
+  void preserve_outputs() { preserves_outputs_ = true; }
   // Dense, uninitialised and aligned to 16 bytes.
   const Tensor& scratch(DType dtype, std::initializer_list<int64_t> shape);
 
@@ -64,6 +68,7 @@ class Call {
     bool is_output;
     Tensor given;
     Tensor seen;
+    const Tensor* may_replace = nullptr;  // The `seen` of an input.
     [[nodiscard]] bool is_staged() const { return given.location != seen.location; }
   };
 
@@ -78,6 +83,7 @@ class Call {
   std::list<Declared> tensors_;
   std::list<Tensor> scratch_;
   int64_t workspace_bytes_ = 0;
+  bool preserves_outputs_ = false;
   bool started_ = false;
   std::string explanation_;
 };

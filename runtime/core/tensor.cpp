@@ -78,6 +78,15 @@ void validate(const Tensor& tensor, const char* name) {
           name_of(tensor.dtype), " elements");
 }
 
+void require_list(const Tensor& tensor, const char* name) {
+  require(tensor.rank == 1, name, " is ", Described{&tensor}, "; it must have rank 1");
+  const int64_t dense_bytes = tensor.shape[0] * element_size(tensor);
+  if (std::max(dense_bytes, byte_range(tensor).size()) > max_buffer_bytes) {
+    fail(SYLVITE_LIMIT_EXCEEDED, name, " is ", Described{&tensor}, "; it may span at most ",
+         max_buffer_bytes, " bytes");
+  }
+}
+
 int64_t element_size(const Tensor& tensor) {
   return static_cast<int64_t>(sylvite_dtype_size(tensor.dtype));
 }
@@ -129,16 +138,38 @@ bool is_compact(const Tensor& tensor) {
          !may_overlap_itself(tensor);
 }
 
-bool ranges_overlap(const Tensor& a, const Tensor& b) {
-  if (a.location != b.location || !a.data || !b.data) return false;
+std::optional<int64_t> byte_distance(const Tensor& a, const Tensor& b) {
+  if (a.location != b.location || !a.data || !b.data) return std::nullopt;
   const bool addresses = a.location == SYLVITE_CPU || a.location == SYLVITE_CUDA;
-  if (!addresses && a.data != b.data) return false;
-  const auto shift = static_cast<int64_t>(reinterpret_cast<std::uintptr_t>(b.data) -
-                                          reinterpret_cast<std::uintptr_t>(a.data));
+  if (!addresses && a.data != b.data) return std::nullopt;
+  return static_cast<int64_t>(reinterpret_cast<std::uintptr_t>(b.data) + b.byte_offset -
+                              reinterpret_cast<std::uintptr_t>(a.data) - a.byte_offset);
+}
+
+bool ranges_overlap(const Tensor& a, const Tensor& b) {
+  const std::optional<int64_t> distance = byte_distance(a, b);
+  if (!distance) return false;
+  const int64_t shift = *distance + a.byte_offset - b.byte_offset;
   const ByteRange first = byte_range(a);
   const ByteRange second = byte_range(b);
   return first.size() > 0 && second.size() > 0 && first.begin - second.end < shift &&
          shift < first.end - second.begin;
+}
+
+bool elements_overlap(const Tensor& a, const Tensor& b) {
+  if (!ranges_overlap(a, b)) return false;
+  if (a.rank != 1 || b.rank != 1) return true;
+  const int64_t record = std::abs(a.strides[0]) * element_size(a);
+  if (record == 0 || record != std::abs(b.strides[0]) * element_size(b)) return true;
+  const int64_t place = ((*byte_distance(a, b) % record) + record) % record;
+  return place < element_size(a) || place + element_size(b) > record;
+}
+
+bool same_elements(const Tensor& a, const Tensor& b) {
+  for (int d = 0; d < a.rank; ++d) {
+    if (a.shape[d] > 1 && a.strides[d] != b.strides[d]) return false;
+  }
+  return byte_distance(a, b) == 0 && element_size(a) == element_size(b) && same_shape(a, b);
 }
 
 int64_t misalignment(const Tensor& tensor, int64_t alignment) {

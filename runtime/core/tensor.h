@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <ostream>
 
 #include "sylvite/core.hpp"
@@ -32,6 +33,9 @@ std::ostream& operator<<(std::ostream& out, const Described& described);
 // Refuses a malformed view. The functions below take only views that passed.
 void validate(const Tensor& tensor, const char* name);
 
+// Refuses a view that is not of rank 1, or is too long for one kernel to index.
+void require_list(const Tensor& tensor, const char* name);
+
 int64_t element_size(const Tensor& tensor);
 int64_t element_count(const Tensor& tensor);
 bool same_shape(const Tensor& a, const Tensor& b);
@@ -51,8 +55,15 @@ std::array<int, SYLVITE_MAX_RANK> memory_order(const Tensor& tensor);
 bool is_compact(const Tensor& tensor);
 // Whether it cannot be shown that every element has an address of its own.
 bool may_overlap_itself(const Tensor& tensor);
+// The bytes from the first element of `a` to that of `b`; nothing if they lie in different
+// memories or have no data.
+std::optional<int64_t> byte_distance(const Tensor& a, const Tensor& b);
 // Whether the byte ranges meet. Views with no data meet nothing.
 bool ranges_overlap(const Tensor& a, const Tensor& b);
+// The same, except that rank-1 views of different fields of one array of records do not meet.
+bool elements_overlap(const Tensor& a, const Tensor& b);
+// Whether the views name the same bytes in the same order.
+bool same_elements(const Tensor& a, const Tensor& b);
 
 // How many bytes the first element lies past a multiple of `alignment`.
 int64_t misalignment(const Tensor& tensor, int64_t alignment);

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+
+#include "runtime/core/context.h"
+
+namespace sylvite::test {
+
+// Passes everything on to the context's own queue, and counts what a warm call must not do.
+class Spy : public detail::Queue {
+ public:
+  using Address = detail::Address;
+
+  explicit Spy(std::unique_ptr<Queue> real) : real_(std::move(real)) {}
+  static Spy& on(const Context& context) {
+    std::unique_ptr<Queue>& queue = context.get()->queue;
+    auto spy = std::make_unique<Spy>(std::move(queue));
+    Spy& result = *spy;
+    queue = std::move(spy);
+    return result;
+  }
+
+  [[nodiscard]] void* native() const override { return real_->native(); }
+  void* allocate(std::size_t bytes) override { return counted().allocate(bytes); }
+  void release(void* data) noexcept override { real_->release(data); }
+  void check_access(const Tensor& t, const char* name) override { real_->check_access(t, name); }
+  void upload(const void* from, Address to, std::size_t n) override {
+    counted().upload(from, to, n);
+  }
+  void download(Address from, void* to, std::size_t n) override { counted().download(from, to, n); }
+  void copy(Address from, Address to, std::size_t n) override { counted().copy(from, to, n); }
+  void launch(const detail::GpuLaunch& launch) override { real_->launch(launch); }
+  void synchronize() override { counted().synchronize(); }
+
+  int allocations_copies_and_waits = 0;
+
+ private:
+  Queue& counted() {
+    ++allocations_copies_and_waits;
+    return *real_;
+  }
+  std::unique_ptr<Queue> real_;
+};
+
+}  // namespace sylvite::test
