@@ -1,0 +1,28 @@
+#pragma once
+
+#include "generators/scan/spec.h"
+#include "schedules/common/knobs.h"
+
+namespace sylvite::scan {
+
+struct Knobs : GpuKnobs, Tiling {
+  void declare(const Spec& spec, sylvite_backend backend, KnobList& knob) {
+    const bool reduces = spec.step == Step::reduce;
+    if (backend == SYLVITE_CPU) {
+      workers = 16;
+      items = 1;
+      if (!reduces) knob("items", items, 256, {64, 256, 1024});
+      return;
+    }
+    knob("threads", workers, 256, {128, 256, 512, 1024});
+    // Odd, so that threads that each read a stretch of shared memory use different banks.
+    knob("items", items, 15, {7, 11, 15, 23, 31});
+  }
+
+  [[nodiscard]] bool valid(const Spec& spec, const DeviceLimits& limits) const {
+    const int words = spec.step == Step::reduce ? 2 * workers : size() + (2 * workers);
+    return limits.backend == SYLVITE_CPU || limits.allows(workers, 4 * words);
+  }
+};
+
+}  // namespace sylvite::scan
