@@ -7,6 +7,8 @@
 #include "sylvite/core.h"
 #include "sylvite/filtered_lrelu.h"
 #include "sylvite/jpeg.h"
+#include "sylvite/scan.h"
+#include "sylvite/sort.h"
 #include "sylvite/upfirdn2d.h"
 
 #endif

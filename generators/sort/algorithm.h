@@ -1,0 +1,84 @@
+// One pass of a radix sort: count digits, scan the counts, rank in the tile, scatter.
+//
+// `counts(d, tile)` is the number of the tile's keys whose digit is d or less. Once a tile is
+// sorted, its item at x with digit d belongs at x + shift(d, tile), where
+//
+//   shift(d, tile) = the sum of counts(d, t) over earlier tiles, and counts(d - 1, t) over later.
+//
+// No tile waits for another, and nothing depends on the width of a warp.
+#pragma once
+
+#include <Halide.h>
+
+#include <array>
+
+#include "generators/sort/items.h"
+#include "generators/sort/rank.h"
+
+namespace sylvite::sort {
+
+struct Inputs {
+  Items items;
+  Digit digit;
+  Halide::Expr tile_size;
+  // (digit, row). A row is a tile, or for the scatter a chunk of the last of the `levels`.
+  Halide::ImageParam counts;
+  Halide::ImageParam tile_counts;  // Scatter: (digit, tile), whatever the levels.
+  std::array<Halide::ImageParam, max_levels> shifts;  // What the scan gave at each level.
+  Halide::Expr levels;
+  Halide::Expr numbered;  // Indices: count up from 0, rather than widen the items.
+};
+
+struct CountStages {
+  Halide::Var digit{"digit"}, tile{"tile"};
+  Halide::Func present{"present"};            // (worker, tile): how many keys the tile has.
+  Halide::Func digits{"digits"};              // (item, round, worker, tile)
+  Halide::RDom key;                           // (item, round, worker)
+  Halide::Func tallies{"tallies"};            // (copy, digit, tile)
+  Halide::Func digit_counts{"digit_counts"};  // (digit, tile)
+  WorkerPrefix prefix;
+  Halide::Func output{"cumulative_counts"};
+};
+
+// With several `copies` of the counters, each worker has its own.
+CountStages count_digits(const Inputs& inputs, const Tiling& tiling, int copies,
+                         const Halide::Type& counter);
+
+struct ScanStages {
+  Halide::Var digit{"digit"}, row{"row"}, chunk{"chunk"};
+  Halide::Func up_to, below;            // Running sums of counts(d, row) and counts(d - 1, row).
+  Halide::Func output{"chunk_shifts"};  // (digit, row, chunk)
+};
+
+// The shifts of each row within its chunk. One more row holds the counts of the whole chunk, which
+// the next level scans.
+ScanStages scan_counts(const Inputs& inputs);
+
+struct ScatterStages {
+  Halide::Func remaining{"remaining"};  // (worker, tile): the items from the worker's first on.
+  RankedTile ranked;
+  Halide::RDom other_row;
+  Halide::Func top_shift{"top_shift"};  // (digit, tile)
+  Halide::Func shift{"shift"};          // (digit, tile)
+  Halide::Func moved{"moved"};          // (item, worker, tile)
+  Halide::Func digits{"moved_digits"};  // (item, worker, tile)
+  Halide::RDom store;                   // (item, tested, worker, tile)
+  Halide::Func output{"scattered"};
+};
+
+// Workers rank a tile of `tiling.size()` together; a lone worker takes one of `tile_size`.
+ScatterStages scatter_items(const Inputs& inputs, const Ranking& tiling,
+                            const Halide::Target& target);
+
+// A step of one stage, whose last dimension is the long one.
+struct PlainStages {
+  Halide::Func output;
+};
+
+// (digit): the number of keys with each digit.
+PlainStages add_up_counts(const Inputs& inputs);
+
+// (word, i): an index and, for 64 bits, a zero.
+PlainStages write_indices(const Inputs& inputs);
+
+}  // namespace sylvite::sort

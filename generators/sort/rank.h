@@ -1,0 +1,50 @@
+// Sorting one tile by a digit, stably.
+#pragma once
+
+#include <Halide.h>
+
+#include <vector>
+
+#include "generators/sort/items.h"
+
+namespace sylvite::sort {
+
+// Workers' counters are scanned in teams of this many.
+inline constexpr int team_size = 8;
+
+// A stable sort of a tile by half a digit, a nibble. Each worker holds a stretch of the tile. An
+// item's place is the number of items with a lesser nibble, plus those with the same one that
+// earlier workers hold, plus those that its own worker met before it.
+//
+// Counters go in pairs: one word counts nibble n in its low half and n + 8 in its high half.
+struct Split {
+  Halide::Func held;     // (item, worker, tile)
+  Halide::Func nibbles;  // (item, worker, tile)
+  Halide::Func tally;    // (items met, worker, tile): 16 counts of 4 bits, and the latest ranks.
+  Halide::Func ranks;    // (word, worker, tile): 4 bits for each item.
+  Halide::Func counts;   // (team, member, pair, tile)
+  Halide::Func in_team;  // A running sum of `counts` for each pair of each team.
+  WorkerPrefix prefix;   // Over pairs, and within a pair over teams.
+  Halide::Func starts;   // (team, member, pair, half, tile): where a worker's first one goes.
+  Halide::Func places;   // (item, worker, tile)
+  Halide::RDom move;     // (item, worker)
+  Halide::Func sorted;   // (x, tile)
+};
+
+struct RankedTile {
+  Halide::Func fetched;       // (item, worker, tile); neighbours go to neighbouring workers.
+  Halide::Func loaded;        // (x, tile)
+  std::vector<Split> splits;  // Together: the low nibble, then the high one.
+  Halide::Func order;         // In turn: (x, tile), a cursor for each digit and then the order.
+  Halide::Func sorted;        // (x, tile)
+};
+
+// By many workers, with neither atomics nor 64-bit integers.
+RankedTile rank_together(const Items& items, const Halide::Func& remaining, const Digit& digit,
+                         const Ranking& ranking, const Halide::Target& target);
+
+// By one worker, as a counting sort.
+RankedTile rank_in_turn(const Items& items, const Halide::Func& remaining, const Digit& digit,
+                        const Halide::Expr& tile_size, const Halide::ImageParam& counts);
+
+}  // namespace sylvite::sort

@@ -1,0 +1,89 @@
+// The kernels of the sort and the histogram. Each is made before `call.start()`, when it chooses
+// its variant and reserves scratch, and launched after.
+#pragma once
+
+#include <vector>
+
+#include "runtime/core/variants.h"
+#include "runtime/ops/sort/digits.h"
+#include "schedules/sort/knobs.h"
+
+namespace sylvite::detail {
+
+using SortKernel = Variants<sort::Spec, sort::Knobs>::Choice;
+
+// Arrays of uint32, one for each word of an item.
+using WordArrays = std::vector<Tensor>;
+
+// Of a list of 4- or 8-byte elements; the low word first.
+WordArrays words_of(const Tensor& list);
+
+struct SortItems {
+  WordArrays words;  // The key's, then the value's.
+  int key_words;
+  const Tensor* count;  // May be null.
+};
+
+// Counts each tile's digits, and scans the counts level by level until few rows are left.
+class DigitCounts {
+ public:
+  // With `skips_one_tile`, a single tile is not counted, as it has no others to make room for.
+  DigitCounts(Call& call, int64_t capacity, int tile, bool skips_one_tile);
+  void launch(const SortItems& items, const SortDigit& digit) const;
+
+  // Adds the scatter's arguments.
+  void add_tables(Arguments& arguments) const;
+  // The counts of the chunks of the last level.
+  [[nodiscard]] Tensor top_counts() const { return counts_at(shifts_.size()); }
+
+ private:
+  [[nodiscard]] Tensor counts_at(std::size_t level) const;
+
+  Call* call_;
+  int tile_;
+  SortKernel count_{}, scan_{};
+  const Tensor* tile_counts_;          // [tile, digit]
+  std::vector<const Tensor*> shifts_;  // [chunk, row, digit]
+};
+
+// One stable pass by one digit.
+class SortPass {
+ public:
+  SortPass(Call& call, int64_t capacity, int words);
+  void launch(const SortItems& items, const SortDigit& digit, const WordArrays& to) const;
+
+ private:
+  Call* call_;
+  SortKernel scatter_;
+  int tile_;
+  DigitCounts counts_;
+};
+
+class DigitHistogram {
+ public:
+  DigitHistogram(Call& call, int64_t length);
+  void launch(const Tensor& keys, const SortDigit& digit, const Tensor& histogram) const;
+
+ private:
+  Call* call_;
+  DigitCounts counts_;
+  SortKernel add_up_;
+};
+
+// Writes indices of 4 or 8 bytes, up to `count` if there is one.
+class IndexWriter {
+ public:
+  IndexWriter(Call& call, int64_t capacity);
+  void number(const Tensor& to, const Tensor* count) const { launch(to, to, count, true); }
+  void widen(const Tensor& from, const Tensor& to, const Tensor* count) const {
+    launch(from, to, count, false);
+  }
+
+ private:
+  void launch(const Tensor& from, const Tensor& to, const Tensor* count, bool numbered) const;
+
+  Call* call_;
+  SortKernel kernel_;
+};
+
+}  // namespace sylvite::detail

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+
+#include "generators/sort/spec.h"
+#include "schedules/common/knobs.h"
+
+namespace sylvite::sort {
+
+// The scatter's knobs set the tile of the whole pass.
+struct Knobs : GpuKnobs, Ranking {
+  void declare(const Spec& spec, sylvite_backend backend, KnobList& knob) {
+    if (spec.step == Step::count) declare_count(spec, backend, knob);
+    if (spec.step == Step::scatter) declare_scatter(spec, backend, knob);
+  }
+
+  [[nodiscard]] bool valid(const Spec& spec, const DeviceLimits& limits) const {
+    if (limits.backend == SYLVITE_CPU) return true;
+    if (spec.step != Step::scatter) return limits.allows(std::max(workers, digit_values), 20 << 10);
+    // A tile has 2 KB of counts and shifts, which must stay within a fifth of its items.
+    if (size() * spec.words < 2816) return false;
+    // The counters take turns with up to two words of the items, and are the larger.
+    const int outgrown = std::min(spec.words, 2);
+    const int counters = outgrown * ((16 * workers) + 512);
+    const int prefixes = workers * 19 / 8;
+    return limits.allows(workers, 4 * (counters + ((spec.words - outgrown) * size()) + prefixes));
+  }
+
+ private:
+  void declare_count(const Spec& spec, sylvite_backend backend, KnobList& knob) {
+    items = max_items;
+    if (backend == SYLVITE_CPU) {
+      workers = 4;  // Sets of counters, so that equal keys do not wait for each other.
+      items = 1;
+    } else if (spec.atomics) {
+      knob("threads", workers, 256, {256, 512});
+      declare_registers(backend, knob, 40, {0, 32, 40, 64});
+    } else {
+      workers = private_workers;
+    }
+  }
+
+  void declare_scatter(const Spec& spec, sylvite_backend backend, KnobList& knob) {
+    if (backend == SYLVITE_CPU) {
+      workers = 1;
+      knob("tile", items, 16384, {4096, 8192, 16384, 32768, 65536});
+      return;
+    }
+    // The defaults fit 64 KB of shared memory on CUDA, and 32 KB elsewhere.
+    constexpr std::array<Tiling, 4> cuda{{{512, 15}, {384, 15}, {256, 15}, {256, 13}}};
+    constexpr std::array<Tiling, 4> others{{{256, 15}, {128, 15}, {128, 15}, {128, 9}}};
+    const Tiling usual = (backend == SYLVITE_CUDA ? cuda : others).at(spec.words - 1);
+    knob("threads", workers, usual.workers, {128, 256, 320, 384, 512, 640, 768, 1024});
+    // Odd, so that threads that each read a stretch of shared memory use different banks.
+    knob("items", items, usual.items, {9, 11, 13, max_items});
+    wide = backend == SYLVITE_CUDA ? 1 : 0;
+    if (backend == SYLVITE_OPENCL) knob("wide", wide, 0, {0, 1});
+    declare_registers(backend, knob, 0, {0, 40, 48, 56, 64, 80});
+  }
+};
+
+}  // namespace sylvite::sort
