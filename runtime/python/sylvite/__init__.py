@@ -15,6 +15,7 @@ from sylvite._devices import Device, devices, explain
 from sylvite._filtered_lrelu import filtered_lrelu
 from sylvite._filters import setup_filter
 from sylvite._jpeg import jpeg_distort
+from sylvite._match import match
 from sylvite._upfirdn2d import downsample2d, filter2d, upfirdn2d, upsample2d
 
 __version__ = _native.version()
@@ -28,6 +29,7 @@ __all__ = [
     "filter2d",
     "filtered_lrelu",
     "jpeg_distort",
+    "match",
     "setup_filter",
     "upfirdn2d",
     "upsample2d",

@@ -52,6 +52,18 @@ def jpeg_distort(
     roi_format: int,
     /,
 ) -> None: ...
+def match(
+    runner: Runner,
+    a: object,
+    b: object,
+    valid_a: object,
+    valid_b: object,
+    matches: object,
+    count: object,
+    ratio: float,
+    cross_check: bool,
+    /,
+) -> None: ...
 def upfirdn2d(
     runner: Runner,
     backward: bool,

@@ -1,0 +1,140 @@
+// runtime/ops/match/ passes each generator's arguments in the order given here.
+#include "generators/common/operator_generator.h"
+#include "generators/common/signature.h"
+#include "generators/match/algorithm.h"
+#include "schedules/common/buffers.h"
+#include "schedules/match/schedule.h"
+
+namespace sylvite::match {
+namespace {
+
+using Halide::Int;
+using Halide::UInt;
+
+void constrain_packed(Halide::OutputImageParam rows, const Spec& spec) {
+  start_at_zero(rows);
+  rows.dim(0).set_extent(spec.packed_words()).dim(1).set_stride(spec.packed_words());
+  rows.set_host_alignment(16);
+}
+
+// What the steps share: `Inputs`, and a schedule for each kind of device.
+template <class Derived, class Inputs>
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): Halide constructs the derived class.
+class MatchStep : public OperatorGenerator<Derived, Spec, Knobs> {
+ protected:
+  template <class Stages>
+  void schedule_step(Stages& stages) {
+    if (this->backend() == SYLVITE_CPU) {
+      schedule_cpu(stages, this->spec(), this->knobs(), this->get_target());
+    } else {
+      schedule_gpu(stages, this->spec(), this->knobs());
+    }
+  }
+
+  Signature<MatchStep> add_{*this};
+  Inputs in_;
+  Halide::GeneratorOutput<Halide::Func>* output_ = nullptr;
+};
+
+class Pack : public MatchStep<Pack, PackInputs> {
+ public:
+  void configure() {
+    add_.buffer(in_.descriptors, "descriptors", UInt(8), 2);
+    add_.buffer(in_.valid, "valid", UInt(8), 1);
+    add_.scalar(in_.has_valid, "has_valid");
+    add_.scalar(in_.rows, "rows");
+    output_ = add_output<Func>("packed", UInt(32), 2);
+  }
+
+  void define_and_schedule() {
+    add_.bind();
+    PackStages stages = define_pack(in_, spec());
+    *output_ = stages.output;
+    start_at_zero(in_.descriptors, InnerStride::any);
+    start_at_zero(in_.valid, InnerStride::any);
+    constrain_packed(stages.output.output_buffer(), spec());
+    schedule_step(stages);
+  }
+};
+
+class Search : public MatchStep<Search, SearchInputs> {
+ public:
+  void configure() {
+    add_.buffer(in_.queries, "queries", UInt(32), 2);
+    add_.buffer(in_.rows, "rows", UInt(32), 2);
+    add_.scalar(in_.chunk_rows, "chunk_rows");
+
+    output_ = add_output<Func>("two_nearest", {UInt(32), UInt(32)}, 2);
+  }
+
+  void define_and_schedule() {
+    add_.bind();
+    SearchStages stages = define_search(in_, spec(), knobs().adders, Intrinsics(get_target()));
+    *output_ = stages.output;
+    constrain_packed(in_.queries, spec());
+    constrain_packed(in_.rows, spec());
+    start_at_zero(stages.output.output_buffers()[0]);
+    schedule_step(stages);
+  }
+};
+
+class Merge : public MatchStep<Merge, MergeInputs> {
+ public:
+  void configure() {
+    add_.buffer(in_.best, "best", UInt(32), 2);
+    add_.buffer(in_.second, "second", UInt(32), 2);
+    add_.scalar(in_.chunk_rows, "chunk_rows");
+    add_.buffer(in_.query_absent, "query_absent", UInt(32), 1);
+    add_.scalar(in_.numerator, "numerator");
+    add_.scalar(in_.denominator, "denominator");
+    add_.scalar(in_.slack, "slack");
+    add_.buffer(in_.reverse, "reverse", Int(32), 1);
+    add_.scalar(in_.cross_check, "cross_check");
+    output_ = add_output<Func>("verdicts", {Int(32), Int(32), Int(32)}, 1);
+  }
+
+  void define_and_schedule() {
+    add_.bind();
+    MergeStages stages = define_merge(in_);
+    *output_ = stages.output;
+    for (const Halide::ImageParam& dense : {in_.best, in_.second}) start_at_zero(dense);
+    for (const Halide::ImageParam& column : {in_.query_absent, in_.reverse}) {
+      start_at_zero(column, InnerStride::any);
+    }
+    start_at_zero(stages.output.output_buffers()[0]);
+    schedule_step(stages);
+  }
+};
+
+class Compact : public MatchStep<Compact, CompactInputs> {
+ public:
+  void configure() {
+    add_.buffer(in_.row, "row", Int(32), 1);
+    add_.buffer(in_.distance, "distance", Int(32), 1);
+    add_.buffer(in_.kept, "kept", Int(32), 1);
+    add_.buffer(in_.kept_so_far, "kept_so_far", Int(32), 1);
+    output_ = add_output<Func>("matches", Int(32), 2);
+    count_ = add_output<Func>("count", Int(32), 0);
+  }
+
+  void define_and_schedule() {
+    add_.bind();
+    CompactStages stages = define_compact(in_);
+    *output_ = stages.matches;
+    *count_ = stages.count;
+    start_at_zero(stages.matches.output_buffer(), InnerStride::any);
+    stages.matches.output_buffer().dim(0).set_extent(3);
+    schedule_step(stages);
+  }
+
+ private:
+  Output<Func>* count_ = nullptr;
+};
+
+}  // namespace
+}  // namespace sylvite::match
+
+HALIDE_REGISTER_GENERATOR(sylvite::match::Pack, match_pack)
+HALIDE_REGISTER_GENERATOR(sylvite::match::Search, match_search)
+HALIDE_REGISTER_GENERATOR(sylvite::match::Merge, match_merge)
+HALIDE_REGISTER_GENERATOR(sylvite::match::Compact, match_compact)

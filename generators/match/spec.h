@@ -1,0 +1,36 @@
+// What one kernel of the matcher is compiled for.
+#pragma once
+
+#include "generators/common/fields.h"
+
+namespace sylvite::match {
+
+enum class Step {
+  pack,    // Descriptors into aligned words.
+  search,  // Each query's two nearest rows in each chunk of the other set.
+  merge,   // Its nearest row of all, and whether that passes the tests.
+  compact  // The list of those that do.
+};
+
+// A candidate is one uint32: its distance, then its row within the chunk. The least one wins.
+inline constexpr int row_bits = 21;
+// Added to the distance to an invalid row, to put it behind every real one.
+inline constexpr int absent = 1024;
+// A chunk is a multiple of this many rows.
+inline constexpr int chunk_step = 8;
+
+struct Spec {
+  Step step = Step::pack;
+  int words = 0;  // Of a descriptor, padded with zeros; 0 where it does not matter.
+
+  void declare(SpecFields& field) {
+    field("step", step, {"pack", "search", "merge", "compact"});
+    field("words", words);
+  }
+
+  // A packed row is the descriptor's terms (see hamming.h), then 0 or `absent`.
+  [[nodiscard]] int terms() const { return packed_words() - 1; }
+  [[nodiscard]] int packed_words() const { return 3 * words / 2; }
+};
+
+}  // namespace sylvite::match

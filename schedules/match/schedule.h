@@ -1,0 +1,24 @@
+#pragma once
+
+#include <Halide.h>
+
+#include "generators/match/algorithm.h"
+#include "schedules/match/knobs.h"
+
+namespace sylvite::match {
+
+void schedule_gpu(PackStages& stages, const Spec& spec, const Knobs& knobs);
+void schedule_gpu(SearchStages& stages, const Spec& spec, const Knobs& knobs);
+void schedule_gpu(MergeStages& stages, const Spec& spec, const Knobs& knobs);
+void schedule_gpu(CompactStages& stages, const Spec& spec, const Knobs& knobs);
+
+void schedule_cpu(PackStages& stages, const Spec& spec, const Knobs& knobs,
+                  const Halide::Target& target);
+void schedule_cpu(SearchStages& stages, const Spec& spec, const Knobs& knobs,
+                  const Halide::Target& target);
+void schedule_cpu(MergeStages& stages, const Spec& spec, const Knobs& knobs,
+                  const Halide::Target& target);
+void schedule_cpu(CompactStages& stages, const Spec& spec, const Knobs& knobs,
+                  const Halide::Target& target);
+
+}  // namespace sylvite::match

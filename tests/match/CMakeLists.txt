@@ -1,0 +1,1 @@
+sylvite_add_test(match_test)
