@@ -8,9 +8,6 @@
 namespace sylvite::match {
 namespace {
 
-using Halide::Int;
-using Halide::UInt;
-
 void constrain_packed(Halide::OutputImageParam rows, const Spec& spec) {
   start_at_zero(rows);
   rows.dim(0).set_extent(spec.packed_words()).dim(1).set_stride(spec.packed_words());

@@ -95,8 +95,7 @@ void join_rows(Call& call, const ConcatVariants::Choice& choice, const std::vect
 }
 
 Tensor in_words(Tensor units, const concat::Spec& spec) {
-  const int bytes = spec.word_bytes();
-  units.dtype = bytes == 1 ? SYLVITE_UINT8 : bytes == 2 ? SYLVITE_UINT16 : SYLVITE_UINT32;
+  units.dtype = std::array{SYLVITE_UINT8, SYLVITE_UINT16, SYLVITE_UINT32}.at(spec.word_bytes() / 2);
   for (int d = 0; d < units.rank; ++d) units.strides[d] *= spec.words();
   units.shape[units.rank] = spec.words();
   units.strides[units.rank++] = 1;

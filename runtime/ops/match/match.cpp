@@ -112,20 +112,15 @@ struct Search {
 void run(Call& call, Side a, Side b, const Tensor& matches, const Tensor& count,
          const sylvite_match_options& options) {
   const RatioTest test = ratio_test(options.ratio);
-  const int64_t bytes = a.descriptors->shape[1];
   static const MatchVariants variants(match_catalog());
-  const auto choose = [&](Step step, int64_t least_bytes) {
+  const auto choose = [&](Step step, int64_t least_words) {
     return variants.choose(call, static_cast<double>(a.rows), [&](const match::Spec& spec) {
-      const bool fits = spec.step == step && spec.words >= divide_up(least_bytes, 4);
-      return fits ? Fit::yes() : Fit::unrelated();
+      return spec.step == step && spec.words >= least_words ? Fit::yes() : Fit::unrelated();
     });
   };
-  const Choice search = choose(Step::search, bytes);
-  const Choice pack =
-      variants.choose(call, static_cast<double>(a.rows), [&](const match::Spec& spec) {
-        return spec.step == Step::pack && spec.words == search.spec.words ? Fit::yes()
-                                                                          : Fit::unrelated();
-      });
+  const Choice search = choose(Step::search, divide_up(a.descriptors->shape[1], 4));
+  const Choice pack = choose(Step::pack, search.spec.words);
+  require(pack.spec.words == search.spec.words, "the forced variants differ in their words");
   const Choice merge = choose(Step::merge, 0);
   const Choice compact = choose(Step::compact, 0);
 
