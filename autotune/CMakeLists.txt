@@ -1,25 +1,17 @@
-# The operators' references, which tests and benchmarks use too.
-foreach(op IN LISTS SYLVITE_OPERATORS)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${op}/CMakeLists.txt
-     AND (SYLVITE_TUNER OR SYLVITE_TESTS OR SYLVITE_BENCH))
-    add_subdirectory(${op})
-  endif()
-endforeach()
-if(NOT SYLVITE_TUNER)
+if(NOT (SYLVITE_TUNER OR SYLVITE_TESTS OR SYLVITE_BENCH OR SYLVITE_APPS))
   return()
 endif()
 
-find_package(nlohmann_json 3.11 REQUIRED)
-find_package(CLI11 2 REQUIRED)
-find_package(ZLIB REQUIRED)
-
-# The tuner waits on compilers and devices, so optimising it only slows the build.
-file(GLOB sources CONFIGURE_DEPENDS lab/*.cpp records/*.cpp report/*.cpp search/*.cpp steps/*.cpp)
-add_library(sylvite_tuner STATIC dispatch.cpp ${sources})
-target_link_libraries(sylvite_tuner PUBLIC sylvite_internal
-                      PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
-target_compile_options(sylvite_tuner PRIVATE -O0)
-target_precompile_headers(sylvite_tuner PRIVATE <nlohmann/json.hpp> <filesystem> <future> <random>)
+# The operators' plugins and references, for the tuner, `sylvite check`, tests and benchmarks.
+add_library(sylvite_plugins STATIC EXCLUDE_FROM_ALL
+            dispatch.cpp kernel_check.cpp lab/staged_problem.cpp)
+target_link_libraries(sylvite_plugins PUBLIC sylvite_internal)
+target_compile_options(sylvite_plugins PRIVATE -O0)
+foreach(op IN LISTS SYLVITE_OPERATORS)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${op}/CMakeLists.txt)
+    add_subdirectory(${op})
+  endif()
+endforeach()
 
 set(plugins "")
 set(plugin_declarations "")
@@ -32,7 +24,7 @@ foreach(op IN LISTS SYLVITE_OPERATORS)
   list(APPEND plugins ${op}/plugin.cpp)
   list(APPEND generators ${op}_generator)
   if(TARGET ${op}_reference)
-    target_link_libraries(sylvite_tuner PUBLIC ${op}_reference)
+    target_link_libraries(sylvite_plugins PUBLIC ${op}_reference)
   endif()
   string(APPEND plugin_declarations "Plugin ${op}_plugin();\n")
   string(APPEND operators "    {\"${op}\", ${op}_plugin, \"../generators/${op}_generator\", {\n")
@@ -41,8 +33,9 @@ foreach(op IN LISTS SYLVITE_OPERATORS)
   foreach(variant IN LISTS variants)
     sylvite_source_hash(cpu ${op} ${variant} cpu)
     sylvite_source_hash(gpu ${op} ${variant} gpu)
-    string(APPEND operators
-           "      {\"${variant}\", {\"${${variant}_generator}\", \"${cpu}\", \"${gpu}\"}},\n")
+    list(FIND ${variant}_backends metal metal_at)
+    set(fields "\"${${variant}_generator}\", \"${cpu}\", \"${gpu}\", ${metal_at} >= 0")
+    string(APPEND operators "      {\"${variant}\", {${fields}}},\n")
   endforeach()
   string(APPEND operators "    }, {\n")
   sylvite_read_workloads(workloads ${op})
@@ -60,10 +53,26 @@ foreach(name cuda opencl ${SYLVITE_CPU_LEVELS})
 endforeach()
 sylvite_cpp_string(compiler "${CMAKE_CXX_COMPILER}")
 configure_file(build_info.cpp.in build_info.cpp @ONLY)
-target_sources(sylvite_tuner PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp ${plugins})
+target_sources(sylvite_plugins PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp ${plugins})
 # These fill and compare whole workloads.
 set_source_files_properties(${plugins} lab/pipeline_arguments.cpp PROPERTIES
                             COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+
+if(NOT SYLVITE_TUNER)
+  return()
+endif()
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 2 REQUIRED)
+find_package(ZLIB REQUIRED)
+
+# The tuner waits on compilers and devices, so optimising it only slows the build.
+file(GLOB sources CONFIGURE_DEPENDS lab/*.cpp records/*.cpp report/*.cpp search/*.cpp steps/*.cpp)
+list(FILTER sources EXCLUDE REGEX "staged_problem")
+add_library(sylvite_tuner STATIC ${sources})
+target_link_libraries(sylvite_tuner PUBLIC sylvite_plugins
+                      PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
+target_compile_options(sylvite_tuner PRIVATE -O0)
+target_precompile_headers(sylvite_tuner PRIVATE <nlohmann/json.hpp> <filesystem> <future> <random>)
 
 add_executable(sylvite-tune main.cpp command_line.cpp)
 target_link_libraries(sylvite-tune PRIVATE sylvite_tuner CLI11::CLI11)

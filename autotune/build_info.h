@@ -13,6 +13,7 @@ struct BuiltVariant {
   std::string generator;  // Its registered name.
   std::string cpu_sources;
   std::string gpu_sources;
+  bool on_metal;
 };
 
 struct BuiltWorkload {

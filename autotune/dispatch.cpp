@@ -44,15 +44,21 @@ Context posing_as(const DeviceInfo& device) {
   return context;
 }
 
+sylvite_status call_without_data(const Context& context, const Problem& problem,
+                                 sylvite_call& request) {
+  const auto placed = [&](Tensors tensors) {
+    for (Tensor& tensor : tensors) tensor.location = context.device().backend;
+    return tensors;
+  };
+  return problem.call(context.get(), &request, placed(problem.inputs), placed(problem.outputs));
+}
+
 std::vector<Choice> dispatch(const Context& context, const std::string& op,
                              const std::string& call) {
   const std::unique_ptr<Problem> problem = operator_named(op).plugin().timed(context, call);
-  for (Tensors* tensors : {&problem->inputs, &problem->outputs}) {
-    for (Tensor& tensor : *tensors) tensor.location = context.device().backend;
-  }
   sylvite_call request{};
   request.action = SYLVITE_PLAN;
-  check(problem->call(context.get(), &request, problem->inputs, problem->outputs));
+  check(call_without_data(context, *problem, request));
 
   std::vector<Choice> choices;
   for (const detail::Pick& pick : context.get()->picks) {

@@ -20,6 +20,10 @@ DeviceInfo remote_device(const std::string& backend);
 // A CPU context that dispatches as the device would, and so only plans. `device` must outlive it.
 Context posing_as(const DeviceInfo& device);
 
+// Calls with the problem's tensors on the context's device and no data: for a plan or a warm-up.
+sylvite_status call_without_data(const Context& context, const Problem& problem,
+                                 sylvite_call& request);
+
 struct Choice {
   std::string variant;
   std::string spec;

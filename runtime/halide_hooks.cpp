@@ -40,7 +40,12 @@ int remember_source(void** state, const char* source) {
   return halide_error_code_success;
 }
 
-int run_kernel(void* user_context, GpuLaunch launch, const size_t* sizes, void* const* values,
+// Halide describes a kernel's arguments by their sizes, or to Metal by their types.
+std::size_t size_of(std::size_t size) { return size; }
+std::size_t size_of(halide_type_t type) { return type.bytes(); }
+
+template <class Size>
+int run_kernel(void* user_context, GpuLaunch launch, const Size* sizes, void* const* values,
                const int8_t* is_buffer) {
   return hook(user_context, [&](Invocation& invocation) {
     // CUDA refuses an empty grid.
@@ -48,11 +53,11 @@ int run_kernel(void* user_context, GpuLaunch launch, const size_t* sizes, void* 
     launch.registers = invocation.options.registers;
     launch.compile_only = invocation.options.compile_only;
     std::size_t count = 0;
-    while (sizes[count] != 0) ++count;
+    while (size_of(sizes[count]) != 0) ++count;
     launch.parameters.resize(count);
     for (std::size_t i = 0; i < count; ++i) {
       GpuLaunch::Parameter& parameter = launch.parameters[i];
-      parameter.size = sizes[i];
+      parameter.size = size_of(sizes[i]);
       if (is_buffer[i] == 0) {
         parameter.scalar = values[i];
       } else {
@@ -120,7 +125,7 @@ int sylvite_buffer_origin(const halide_buffer_t* buffer) {
   return static_cast<int>((bound.address.offset - bound.window) / buffer->type.bytes());
 }
 
-#define SYLVITE_GPU_HOOKS(api)                                                                \
+#define SYLVITE_GPU_HOOKS(api, Size)                                                          \
   const halide_device_interface_t* halide_##api##_device_interface() {                        \
     return opaque_device_interface();                                                         \
   }                                                                                           \
@@ -129,7 +134,7 @@ int sylvite_buffer_origin(const halide_buffer_t* buffer) {
   }                                                                                           \
   void halide_##api##_finalize_kernels(void*, void*) {}                                       \
   int halide_##api##_run(void* user_context, void* source, const char* entry, int bx, int by, \
-                         int bz, int tx, int ty, int tz, int shared_bytes, size_t* sizes,     \
+                         int bz, int tx, int ty, int tz, int shared_bytes, const Size* sizes, \
                          void** values, int8_t* is_buffer) {                                  \
     return run_kernel(user_context,                                                           \
                       {static_cast<const char*>(source),                                      \
@@ -143,6 +148,7 @@ int sylvite_buffer_origin(const halide_buffer_t* buffer) {
                       sizes, values, is_buffer);                                              \
   }
 
-SYLVITE_GPU_HOOKS(cuda)
-SYLVITE_GPU_HOOKS(opencl)
+SYLVITE_GPU_HOOKS(cuda, size_t)
+SYLVITE_GPU_HOOKS(opencl, size_t)
+SYLVITE_GPU_HOOKS(metal, halide_type_t)
 }

@@ -1,11 +1,11 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(sylvite_cli main.cpp devices.cpp batch.cpp)
+add_executable(sylvite_cli main.cpp check.cpp devices.cpp batch.cpp)
 foreach(op IN LISTS SYLVITE_OPERATORS)
   file(GLOB command CONFIGURE_DEPENDS operators/${op}.cpp)
   target_sources(sylvite_cli PRIVATE ${command})
 endforeach()
-target_link_libraries(sylvite_cli PRIVATE sylvite::sylvite sylvite_io CLI11::CLI11)
+target_link_libraries(sylvite_cli PRIVATE sylvite_plugins sylvite_io CLI11::CLI11)
 set_target_properties(sylvite_cli PROPERTIES OUTPUT_NAME sylvite)
 # The work is in the libraries, and CLI11 is slow to optimise.
 target_compile_options(sylvite_cli PRIVATE -O0)

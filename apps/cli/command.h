@@ -46,7 +46,7 @@ inline void refuse_to_replace(const std::vector<std::string>& inputs, const std:
 
 inline void add_device_option(CLI::App& command, std::string& device) {
   device = "auto";
-  command.add_option("-d,--device", device, "auto, cpu, cuda[:N] or opencl[:N]")
+  command.add_option("-d,--device", device, "auto, cpu, cuda[:N], opencl[:N] or metal")
       ->capture_default_str();
 }
 

@@ -3,5 +3,4 @@ find_package(PNG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(sylvite_io STATIC ${sources})
-target_include_directories(sylvite_io PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(sylvite_io PUBLIC sylvite::sylvite PRIVATE JPEG::JPEG PNG::PNG)
+target_link_libraries(sylvite_io PUBLIC sylvite_internal PRIVATE JPEG::JPEG PNG::PNG)

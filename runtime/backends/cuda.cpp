@@ -33,6 +33,11 @@ std::string device_name(int device) {
   return name.data();
 }
 
+// Warps go to four schedulers, each with 16,384 registers, which a thread takes in eights.
+int registers_that_fit(int threads) {
+  return static_cast<int>(65536 / round_up(threads, 128) / 8 * 8);
+}
+
 cuda::Pointer pointer(Address address) {
   return reinterpret_cast<cuda::Pointer>(address.data) + address.offset;
 }
@@ -88,8 +93,13 @@ class CudaDevice : public DeviceHandle {
     const std::scoped_lock lock(mutex_);
     Handle& cached = functions_[{launch.source, launch.registers, launch.entry}];
     if (!cached) {
-      Handle function = nullptr;
-      check(driver().module_function(&function, module(launch), launch.entry), "find a kernel");
+      Handle function = compile(launch, launch.registers);
+      // The driver picks registers without knowing the block's size, and differently for each GPU.
+      const int threads = launch.threads[0] * launch.threads[1] * launch.threads[2];
+      int most = 0;
+      check(driver().function_attribute(&most, cuda::function_max_threads, function),
+            "describe a kernel");
+      if (most < threads) function = compile(launch, registers_that_fit(threads));
       // Without this a block gets 48 KB at most.
       check(driver().function_set_attribute(function, cuda::function_max_dynamic_shared,
                                             info_.max_shared_bytes),
@@ -100,17 +110,19 @@ class CudaDevice : public DeviceHandle {
   }
 
  private:
-  Handle module(const GpuLaunch& launch) {
-    Handle& cached = modules_[{launch.source, launch.registers}];
+  Handle compile(const GpuLaunch& launch, int registers) {
+    Handle& cached = modules_[{launch.source, registers}];
     if (!cached) {
       int option = cuda::jit_max_registers;
       // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes options as pointers.
-      void* value = reinterpret_cast<void*>(static_cast<std::uintptr_t>(launch.registers));
-      const unsigned options = launch.registers > 0 ? 1 : 0;
+      void* value = reinterpret_cast<void*>(static_cast<std::uintptr_t>(registers));
+      const unsigned options = registers > 0 ? 1 : 0;
       check(driver().module_load(&cached, launch.source, options, &option, &value),
             "compile a kernel");
     }
-    return cached;
+    Handle function = nullptr;
+    check(driver().module_function(&function, cached, launch.entry), "find a kernel");
+    return function;
   }
 
   int device_;

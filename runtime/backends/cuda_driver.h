@@ -19,6 +19,7 @@ inline constexpr int compute_capability_minor = 76;
 inline constexpr int max_shared_memory_opt_in = 97;
 inline constexpr int pointer_device_address = 3;
 inline constexpr int jit_max_registers = 0;
+inline constexpr int function_max_threads = 0;
 inline constexpr int function_max_dynamic_shared = 8;
 
 struct Driver {
@@ -51,6 +52,7 @@ struct Driver {
   Result (*module_load)(Handle*, const void*, unsigned, int*,
                         void**) = library["cuModuleLoadDataEx"];
   Result (*module_function)(Handle*, Handle, const char*) = library["cuModuleGetFunction"];
+  Result (*function_attribute)(int*, int, Handle) = library["cuFuncGetAttribute"];
   Result (*function_set_attribute)(Handle, int, int) = library["cuFuncSetAttribute"];
   Result (*launch)(Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
                    Handle, const void* const*, void**) = library["cuLaunchKernel"];

@@ -98,10 +98,8 @@ class OpenClQueue : public Queue {
   void check_access(const Tensor& tensor, const char* name) override {
     const auto context = query<Handle>(driver().memory_info, tensor.data, opencl::memory_context);
     require(context == programs_->context(), name, " belongs to another OpenCL context");
-    const auto size = query<int64_t>(driver().memory_info, tensor.data, opencl::memory_size);
-    const ByteRange range = byte_range(tensor);
-    require(range.begin >= 0 && range.end <= size, name, " covers bytes ", range.begin, " to ",
-            range.end, " of an OpenCL buffer of ", size);
+    require_inside(tensor, name,
+                   query<int64_t>(driver().memory_info, tensor.data, opencl::memory_size));
   }
 
   void upload(const void* source, Address destination, std::size_t bytes) override {

@@ -68,6 +68,13 @@ sylvite_status sylvite_context_adopt_opencl(void* queue, sylvite_context** conte
   });
 }
 
+sylvite_status sylvite_context_adopt_metal(void* queue, sylvite_context** context) {
+  return create_context(context, [&] {
+    require_built(SYLVITE_METAL);
+    return adopt_metal_queue(queue);
+  });
+}
+
 void sylvite_context_destroy(sylvite_context* context) { delete context; }
 
 const sylvite_device* sylvite_context_device(const sylvite_context* context) {

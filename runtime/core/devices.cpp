@@ -16,6 +16,7 @@ const std::vector<DeviceHandle*>& devices_best_first() {
       if (is_built(backend)) all->insert(all->end(), find().devices.begin(), find().devices.end());
     };
     append(SYLVITE_CUDA, cuda_devices);
+    append(SYLVITE_METAL, metal_devices);
     append(SYLVITE_CPU, cpu_devices);
     append(SYLVITE_OPENCL, opencl_devices);
     // Our CPU schedules beat GPU ones run on a CPU.
@@ -59,7 +60,7 @@ DeviceHandle& find_device(const std::string& name) {
   if (backend == "cpu") return pick(SYLVITE_CPU, cpu_devices, name);
   if (backend == "cuda") return pick(SYLVITE_CUDA, cuda_devices, name);
   if (backend == "opencl") return pick(SYLVITE_OPENCL, opencl_devices, name);
-  if (backend == "metal") require_built(SYLVITE_METAL);
+  if (backend == "metal") return pick(SYLVITE_METAL, metal_devices, name);
   fail(SYLVITE_INVALID_ARGUMENT, "device '", name,
        "' is none of auto, cpu, cuda[:N], opencl[:N] and metal");
 }

@@ -18,7 +18,7 @@ struct Address {
 
 // One GPU kernel of a generated function, as Halide's host code hands it over.
 struct GpuLaunch {
-  const char* source;  // PTX or OpenCL C. Its address names it for the life of the process.
+  const char* source;  // PTX, OpenCL C or Metal. Its address names it for good.
   const char* entry;
   std::array<int, 3> blocks;
   std::array<int, 3> threads;

@@ -68,12 +68,15 @@ sylvite_status sylvite_context_adopt_cuda(int device_index, void* stream,
 /* Runs on the caller's in-order cl_command_queue, and retains it. */
 sylvite_status sylvite_context_adopt_opencl(void* queue, sylvite_context** context);
 
+/* Runs on the caller's id<MTLCommandQueue>, and retains it. Metal has never run on a Mac. */
+sylvite_status sylvite_context_adopt_metal(void* queue, sylvite_context** context);
+
 /* Takes NULL too. */
 void sylvite_context_destroy(sylvite_context* context);
 
 const sylvite_device* sylvite_context_device(const sylvite_context* context);
 
-/* The cudaStream_t or cl_command_queue; NULL on the CPU. */
+/* The cudaStream_t, cl_command_queue or id<MTLCommandQueue>; NULL on the CPU. */
 void* sylvite_context_stream(const sylvite_context* context);
 
 /* Caps the threads of CPU calls; 0, the default, is one per core. */
@@ -105,7 +108,7 @@ enum { SYLVITE_MAX_RANK = 8 };
    and the result is there when the call returns. A device tensor is used in place, in stream
    order, with no wait. */
 typedef struct sylvite_tensor {
-  void* data;               /* A host or CUDA address, or a cl_mem. */
+  void* data;               /* A host or CUDA address, a cl_mem or an id<MTLBuffer>. */
   int64_t byte_offset;      /* From `data` to the first element. */
   sylvite_backend location; /* Whose memory it is: SYLVITE_CPU for the host's. */
   sylvite_dtype dtype;

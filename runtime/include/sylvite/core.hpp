@@ -97,6 +97,9 @@ class Context {
   static Context adopt_opencl(void* queue) {
     return Context(open(sylvite_context_adopt_opencl, queue));
   }
+  static Context adopt_metal(void* queue) {
+    return Context(open(sylvite_context_adopt_metal, queue));
+  }
 
   [[nodiscard]] sylvite_context* get() const { return handle_.get(); }
   [[nodiscard]] const Device& device() const { return *sylvite_context_device(get()); }

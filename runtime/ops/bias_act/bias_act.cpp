@@ -127,18 +127,23 @@ void run(Call& call, std::initializer_list<Named> tensors, const Tensor* b, cons
   }
   if (element_count(input) == 0) return;
 
-  const auto for_each_launch = [&](const std::function<void(const Operands&)>& body) {
-    Operands operands{broadcast_bias(b, input, options.dim)};
-    for (const Tensor* tensor : seen) operands.push_back(*tensor);
-    for_each_piece(collapsed(operands, strided_rank), strided_rank, body);
+  const auto operands = [&] {
+    Operands all{broadcast_bias(b, input, options.dim)};
+    for (const Tensor* tensor : seen) all.push_back(*tensor);
+    return collapsed(all, strided_rank);
   };
   static const Variants<Spec, bias_act::Knobs> variants(bias_act_catalog());
   const auto choice =
       variants.choose(call, static_cast<double>(element_count(input)), [&](const Spec& spec) {
         if (spec.type != type || spec.order + 2U != seen.size()) return Fit::unrelated();
         if (spec.layout == Layout::strided) return Fit::yes();
-        bool flat = true;
-        for_each_launch([&](const Operands& piece) { flat = flat && is_flat(piece, spec); });
+        // The whole comes first, so that a plan never walks through millions of pieces.
+        const Operands whole = operands();
+        bool flat = is_flat(whole, spec) && element_count(input) < int64_t{1} << 38;
+        if (flat) {
+          for_each_piece(whole, strided_rank,
+                         [&](const Operands& piece) { flat = flat && is_flat(piece, spec); });
+        }
         return flat ? Fit::yes() : Fit::no("the tensors are not alike runs of aligned vectors");
       });
   if (!call.start()) return;
@@ -148,7 +153,7 @@ void run(Call& call, std::initializer_list<Named> tensors, const Tensor* b, cons
       b ? 1 : 0, static_cast<int32_t>(activation.curve), real_argument(activation.alpha, type),
       real_argument(options.gain * activation.scale, type),
       real_argument(from_output ? below_rounded(options.clamp, type) : options.clamp, type)};
-  for_each_launch([&](const Operands& piece) {
+  for_each_piece(operands(), strided_rank, [&](const Operands& piece) {
     call.launch(choice, arguments_for(piece, choice.spec, scalars));
   });
 }

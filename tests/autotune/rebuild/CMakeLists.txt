@@ -14,7 +14,6 @@ endforeach()
 add_executable(jpeg_generator IMPORTED)
 set_target_properties(jpeg_generator PROPERTIES
                       IMPORTED_LOCATION ${SYLVITE_BUILD}/generators/jpeg_generator)
-add_custom_target(sylvite_metal)
 add_library(sylvite_internal OBJECT)
 target_include_directories(sylvite_internal PUBLIC
                            ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/runtime/include)

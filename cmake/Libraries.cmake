@@ -1,0 +1,52 @@
+# The libraries that users link, made from sylvite_internal. Only the C API is global in them, so
+# they can sit beside a program's own Halide pipelines.
+
+if(APPLE)
+  # Apple's static libraries cannot hide a symbol without Apple's linker.
+  file(CONFIGURE OUTPUT exports.txt CONTENT "_sylvite_*\n")
+  file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+  add_library(sylvite SHARED ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+  target_link_libraries(sylvite PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,sylvite_internal>)
+  target_link_options(sylvite PRIVATE
+                      LINKER:-exported_symbols_list,${CMAKE_CURRENT_BINARY_DIR}/exports.txt)
+  set(libraries sylvite)
+else()
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-prog-name=ld.bfd
+                  OUTPUT_VARIABLE gnu_linker OUTPUT_STRIP_TRAILING_WHITESPACE)
+  # --unique keeps each kernel's sections apart, so that --gc-sections can drop unused operators.
+  add_custom_command(
+    OUTPUT sylvite.o
+    COMMAND ${gnu_linker} -r --force-group-allocation --unique=.rodata --unique=.data
+            --unique=.data.rel.ro* --unique=.text* --unique=.bss* --whole-archive
+            $<TARGET_FILE:sylvite_internal> -o sylvite.o
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=!sylvite_buffer_origin
+            --keep-global-symbol=sylvite_* --remove-section=.comment sylvite.o
+    DEPENDS sylvite_internal
+    VERBATIM)
+  add_library(sylvite STATIC sylvite.o)
+  target_link_libraries(sylvite INTERFACE stdc++ m Threads::Threads ${CMAKE_DL_LIBS})
+  set(libraries sylvite)
+
+  if(SYLVITE_SHARED_LIBRARY)
+    add_library(sylvite_shared SHARED sylvite.o)
+    add_library(sylvite::shared ALIAS sylvite_shared)
+    add_dependencies(sylvite_shared sylvite)  # Or both would make sylvite.o at once.
+    set_target_properties(sylvite_shared PROPERTIES EXPORT_NAME shared)
+    target_link_libraries(sylvite_shared PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+    # Devices and compiled kernels last as long as the process.
+    target_link_options(sylvite_shared PRIVATE LINKER:--gc-sections LINKER:-z,nodelete)
+    list(APPEND libraries sylvite_shared)
+  endif()
+endif()
+
+add_library(sylvite::sylvite ALIAS sylvite)
+foreach(library IN LISTS libraries)
+  target_include_directories(${library} INTERFACE
+                             $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  # Every release keeps the API of the ones before, so the soname stays.
+  set_target_properties(${library} PROPERTIES
+                        OUTPUT_NAME sylvite LINKER_LANGUAGE CXX
+                        VERSION ${PROJECT_VERSION} SOVERSION 0
+                        ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+endforeach()

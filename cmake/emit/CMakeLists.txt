@@ -1,0 +1,10 @@
+# The project behind `./dev emit`: one call of sylvite_emit, with EMIT_<keyword> as its arguments.
+cmake_minimum_required(VERSION 3.28)
+project(emit LANGUAGES C CXX)
+
+set(SYLVITE_OPERATORS ${EMIT_OPERATOR})
+add_subdirectory(../.. sylvite EXCLUDE_FROM_ALL)
+sylvite_emit(emitted OPERATOR ${EMIT_OPERATOR} TARGET ${EMIT_TARGET} FOLDER ${EMIT_FOLDER}
+             VARIANTS "${EMIT_VARIANTS}" TUNING "${EMIT_TUNING}" WORKLOAD "${EMIT_WORKLOAD}")
+add_custom_target(emit ALL)
+add_dependencies(emit emitted)

@@ -1,0 +1,11 @@
+# Apple silicon from Linux, with Zig's compiler and linker: `pip install ziglang`. No SDK is needed.
+set(CMAKE_SYSTEM_NAME Darwin)
+set(CMAKE_SYSTEM_PROCESSOR arm64)
+find_program(SYLVITE_ZIG NAMES zig python-zig REQUIRED)
+set(CMAKE_C_COMPILER ${SYLVITE_ZIG} cc -target aarch64-macos)
+set(CMAKE_CXX_COMPILER ${SYLVITE_ZIG} c++ -target aarch64-macos)
+foreach(language C CXX)
+  set(CMAKE_${language}_ARCHIVE_CREATE "\"${SYLVITE_ZIG}\" ar qcs <TARGET> <OBJECTS>")
+  set(CMAKE_${language}_ARCHIVE_APPEND "\"${SYLVITE_ZIG}\" ar qs <TARGET> <OBJECTS>")
+  set(CMAKE_${language}_ARCHIVE_FINISH "")
+endforeach()

@@ -1,0 +1,1 @@
+sylvite_add_test(skeleton_test)
