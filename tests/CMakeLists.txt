@@ -33,10 +33,6 @@ function(sylvite_add_pytest name)
                        SKIP_REGULAR_EXPRESSION "No module named pytest")
 endfunction()
 
-# Emitting them checks Metal's limits.
-add_custom_target(sylvite_metal_check ALL)
-add_dependencies(sylvite_metal_check sylvite_metal)
-
 # Every folder with a CMakeLists.txt, but for operators that this build leaves out.
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 list(TRANSFORM suites REPLACE "/.*" "")

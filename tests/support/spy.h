@@ -12,11 +12,14 @@ class Spy : public detail::Queue {
   using Address = detail::Address;
 
   explicit Spy(std::unique_ptr<Queue> real) : real_(std::move(real)) {}
-  static Spy& on(const Context& context) {
-    std::unique_ptr<Queue>& queue = context.get()->queue;
-    auto spy = std::make_unique<Spy>(std::move(queue));
-    Spy& result = *spy;
-    queue = std::move(spy);
+
+  // `Kind` may derive from Spy.
+  template <class Kind = Spy>
+  static Kind& on(const Context& context) {
+    sylvite_context& inner = *context.get();
+    auto spy = std::make_unique<Kind>(std::move(inner.queue));
+    Kind& result = *spy;
+    inner.queue = std::move(spy);
     return result;
   }
 

@@ -1,0 +1,3 @@
+if(TARGET sylvite_io AND TARGET sylvite_tuner)
+  sylvite_add_test(corpus_test sylvite_io sylvite_tuner)
+endif()

@@ -1,0 +1,76 @@
+// The Metal back end against its stand-in. `./dev verify metal` runs the operators on it.
+#include "runtime/backends/backends.h"
+#include "runtime/backends/metal_driver.h"
+#include "tests/support/backend_test.h"
+
+namespace sylvite::test {
+namespace {
+
+using detail::GpuLaunch;
+using detail::Queue;
+
+// In the form that Halide writes: each block reverses its bytes, and adds to them.
+constexpr const char* reverse = R"(#include <metal_stdlib>
+using namespace metal;
+struct _reverse_args { int _add; bool _twice; };
+kernel void _reverse(uint3 block, uint3 at, const device _reverse_args* args [[ buffer(0) ]],
+                     device uchar* bytes [[ buffer(1) ]], threadgroup int4* s [[ threadgroup(0) ]]) {
+  ((threadgroup uchar*)s)[at.x] = bytes[block.y * 3 + at.x];
+  threadgroup_barrier(mem_flags::mem_threadgroup);
+  bytes[block.y * 3 + at.x] = ((threadgroup uchar*)s)[2 - at.x] + (args->_add << args->_twice);
+})";
+
+std::unique_ptr<Queue> open_queue() { return detail::metal_devices().devices.at(0)->open_queue(); }
+
+int live_objects() {
+  int (*count)() = detail::metal::driver().library["stand_in_live_objects"];
+  return count();
+}
+
+// Runs the kernel on six bytes that start one byte into a buffer, which is freed before the end.
+std::string reversed(Queue& queue, const char* source = reverse) {
+  detail::DeviceMemory result(queue);
+  {
+    detail::DeviceMemory memory(queue);
+    void* buffer = memory.at_least(8);
+    queue.upload(std::string("<abcdef>").data(), {buffer, 0}, 8);
+    const int add = 1;
+    const bool twice = true;
+    GpuLaunch launch{source, "_reverse", {1, 2, 1}, {3, 1, 1}, 3, 0, false, {}};
+    launch.parameters = {{nullptr, 8, {buffer, 1}, 0}, {&add, 4, {}, 0}, {&twice, 1, {}, 0}};
+    queue.launch(launch);
+    queue.copy({buffer, 0}, {result.at_least(10), 2}, 8);
+  }
+  std::string bytes(8, ' ');
+  queue.download({result.at_least(10), 2}, bytes.data(), 8);
+  return bytes;
+}
+
+TEST(Metal, LaunchesAndCopiesInOrderAndLeaksNothing) {
+  EXPECT_EQ(reversed(*open_queue()), "<edchgf>");
+  const int kept = live_objects();
+  for (int i = 0; i < 100; ++i) reversed(*open_queue());
+  EXPECT_EQ(live_objects(), kept);
+}
+
+TEST(Metal, AdoptsTheCallersQueueAndRetainsIt) {
+  auto own = open_queue();
+  const detail::OpenQueue adopted = detail::adopt_metal_queue(own->native());
+  EXPECT_EQ(adopted.queue->native(), own->native());
+  own.reset();
+  EXPECT_EQ(reversed(*adopted.queue), "<edchgf>");
+}
+
+TEST(Metal, WorksOnAfterAFailure) {
+  const auto queue = open_queue();
+  EXPECT_TRUE(fails_with(SYLVITE_OUT_OF_MEMORY, "allocate", [&] { queue->allocate(1ULL << 40); }));
+  EXPECT_TRUE(fails_with(SYLVITE_DEVICE_ERROR, "nonsense", [&] { reversed(*queue, "nonsense"); }));
+  detail::DeviceMemory memory(*queue);
+  const Tensor too_long = view(memory.at_least(8), SYLVITE_UINT8, {9}, SYLVITE_METAL);
+  EXPECT_TRUE(fails_with(SYLVITE_INVALID_ARGUMENT, "x covers bytes 0 to 9",
+                         [&] { queue->check_access(too_long, "x"); }));
+  EXPECT_EQ(reversed(*queue), "<edchgf>");
+}
+
+}  // namespace
+}  // namespace sylvite::test

@@ -1,0 +1,2 @@
+sylvite_add_test(survival_test sylvite_plugins)
+add_subdirectory(options)

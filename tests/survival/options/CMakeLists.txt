@@ -1,0 +1,6 @@
+foreach(op bias_act filtered_lrelu jpeg)
+  if(NOT op IN_LIST SYLVITE_OPERATORS)
+    return()
+  endif()
+endforeach()
+target_sources(survival_test PRIVATE options_test.cpp)

@@ -1,0 +1,108 @@
+# The checks behind `./dev verify`, which sources this file. Each has a build tree of its own, and
+# takes the generators, and any kernels that it can, from build/.
+
+# Takes targets to build, then `--` and CMake options. Leaves the tree's name in `tree`.
+build_tree() {
+  local targets=()
+  while [[ $1 != -- ]]; do targets+=("$1") && shift; done
+  tree=$root/build-verify-$check
+  cmake --preset default -B "$tree" -DSYLVITE_HOST_BUILD="$root/build" -DSYLVITE_BENCH=OFF \
+    -DSYLVITE_TUNER=OFF "${@:2}" "${options[@]}"
+  cmake --build "$tree" -j "$jobs" --target "${targets[@]}"
+}
+
+test_tree() { ctest --test-dir "$tree" -j "$jobs" --output-on-failure --no-tests=error "$@"; }
+
+# The tests that build other programs or cap memory would need the sanitizer's runtime too.
+verify_asan() {
+  install_tools test
+  # A C caller may pass any integer as an enum, and the library checks it.
+  local flags="-fsanitize=address,undefined -fno-sanitize=enum -fno-sanitize-recover=all"
+  build_tree all -- -DCMAKE_BUILD_TYPE=None -DCMAKE_{C,CXX}_FLAGS="-O1 -g1 $flags"
+  export ASAN_OPTIONS=allocator_may_return_null=1:protect_shadow_gap=0
+  export LSAN_OPTIONS=suppressions=$root/tests/support/leaks.txt:print_suppressions=0
+  test_tree -E '^(docs|linking)$'
+  "$tree/tests/bin/survival_test" --gtest_filter='Arguments*/cpu:Options*/cpu' --gtest_brief=1 \
+    --gtest_shuffle --gtest_repeat=20 | grep -v 'were valid'
+}
+
+verify_tsan() {
+  build_tree runtime_test survival_test -- -DCMAKE_BUILD_TYPE=None -DSYLVITE_APPS=OFF \
+    -DCMAKE_{C,CXX}_FLAGS="-O1 -g1 -fsanitize=thread"
+  TSAN_OPTIONS=allocator_may_return_null=1 test_tree -R '^(runtime|survival)_test$'
+}
+
+verify_fuzz() {
+  install_packages clang libclang-rt-dev
+  tree=$root/build-verify-$check
+  mkdir -p "$tree/corpus"
+  cp tests/fuzz/corpus/* "$tree/corpus"
+  clang++ -std=c++17 -O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I . \
+    -I runtime/include tests/fuzz/{readers,fuzzer}.cpp apps/io/*.cpp runtime/core/tensor.cpp \
+    autotune/records/{files,json,plan_file,space_file,trial_log,tuning_file}.cpp \
+    autotune/search/{space,statistics}.cpp -lpng -ljpeg -o "$tree/fuzzer"
+  # Add an input that fails to tests/fuzz/corpus, which CI replays.
+  (cd "$tree" && ./fuzzer corpus -max_total_time=120 -max_len=2048 -timeout=10 "${options[@]}")
+}
+
+verify_aarch64() {
+  install_packages g++-aarch64-linux-gnu qemu-user
+  # The tests' libraries for Arm, unpacked here so that the system stays as it is.
+  local deb sysroot=$root/build-verify-$check/sysroot
+  local apt=(apt-get -q -oAPT::Architecture{,s}=arm64 -oDir::{State::Lists,Cache}="$sysroot/apt")
+  if [[ ! -d $sysroot/usr ]]; then
+    mkdir -p "$sysroot/apt/partial"
+    "${apt[@]}" update
+    (cd "$sysroot" && "${apt[@]}" download libdlpack-dev libgtest-dev libturbojpeg0-dev \
+      ocl-icd-libopencl1 ocl-icd-opencl-dev opencl-c-headers)
+    for deb in "$sysroot"/*.deb; do dpkg -x "$deb" "$sysroot"; done
+  fi
+  build_tree all -- --toolchain cmake/toolchains/aarch64-linux.cmake \
+    -DCMAKE_FIND_ROOT_PATH="$sysroot" -DSYLVITE_APPS=OFF -DSYLVITE_BACKENDS=cpu
+  test_tree
+}
+
+verify_macos() {
+  install_tools zig
+  build_tree sylvite -- --toolchain cmake/toolchains/arm64-macos-zig.cmake -DSYLVITE_APPS=OFF \
+    -DSYLVITE_TESTS=OFF
+  local example
+  for example in apps/examples/*.cpp; do
+    python-zig c++ -target aarch64-macos -std=c++17 -I runtime/include "$example" \
+      "$tree/lib/libsylvite.dylib" -o "$tree/$(basename "$example" .cpp)"
+  done
+  install_packages llvm
+  ! llvm-nm --extern-only --defined-only "$tree/lib/libsylvite.dylib" | grep -v ' _sylvite_'
+}
+
+verify_metal() {
+  build_tree sylvite_cli metal-stand-in -- -DSYLVITE_BACKENDS='cpu;metal' -DCMAKE_BUILD_TYPE=None
+  LD_LIBRARY_PATH=$tree/tests/metal "$tree/bin/sylvite" check --device metal
+}
+
+verify_ptx() {
+  command -v ptxas >/dev/null || die "this check needs ptxas, from the CUDA toolkit"
+  local file oldest gpu
+  for file in build/kernels/*/*_cuda*.device_code; do
+    oldest=$(sed -n 's/^\.target sm_//p' "$file")
+    for gpu in 75 80 86 89 90 100 120; do
+      ((gpu < oldest)) || printf '%s\0' "-arch=sm_$gpu" "$file"
+    done
+  done | xargs -0 -n 2 -P "$jobs" ptxas -o /dev/null "${options[@]}"
+}
+
+verify() {
+  local check=${1:-} options=("${@:2}") tree
+  [[ $(type -t "verify_$check") == function ]] ||
+    die "verify takes asan, tsan, fuzz, aarch64, macos, metal or ptx"
+  install_packages "${all_packages[@]}"
+  install_tools build
+  cd "$root"
+  if [[ $check != fuzz ]]; then
+    cmake --preset default
+    cmake --build build -j "$jobs" --target sylvite_generators
+    [[ ! $check =~ san|ptx ]] || cmake --build build -j "$jobs" --target sylvite
+  fi
+  "verify_$check"
+  echo "dev: $check passed"
+}
