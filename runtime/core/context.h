@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -33,6 +34,8 @@ struct sylvite_context {
   int threads = 0;
   sylvite::detail::DeviceMemory workspace;
   std::deque<sylvite::detail::DeviceMemory> staging;  // One for each host tensor of a call.
+  // Small tables on the device, by their contents. They stay, as a CUDA graph may hold an address.
+  std::map<std::string, std::unique_ptr<sylvite::detail::DeviceMemory>, std::less<>> tables;
 
   // For the tuner and tests: kernels that stand in for the built ones of the same variant, and
   // what the latest call picked.

@@ -7,6 +7,7 @@
 #include "sylvite/core.h"
 #include "sylvite/filtered_lrelu.h"
 #include "sylvite/jpeg.h"
+#include "sylvite/latch.h"
 #include "sylvite/match.h"
 #include "sylvite/scan.h"
 #include "sylvite/sort.h"

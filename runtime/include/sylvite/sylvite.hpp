@@ -6,6 +6,7 @@
 #include "sylvite/core.hpp"
 #include "sylvite/filtered_lrelu.hpp"
 #include "sylvite/jpeg.hpp"
+#include "sylvite/latch.hpp"
 #include "sylvite/match.hpp"
 #include "sylvite/scan.hpp"
 #include "sylvite/sort.hpp"

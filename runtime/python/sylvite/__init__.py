@@ -15,6 +15,7 @@ from sylvite._devices import Device, devices, explain
 from sylvite._filtered_lrelu import filtered_lrelu
 from sylvite._filters import setup_filter
 from sylvite._jpeg import jpeg_distort
+from sylvite._latch import detect, latch, latch_table
 from sylvite._match import match
 from sylvite._upfirdn2d import downsample2d, filter2d, upfirdn2d, upsample2d
 
@@ -23,12 +24,15 @@ __all__ = [
     "Device",
     "bias_act",
     "concat",
+    "detect",
     "devices",
     "downsample2d",
     "explain",
     "filter2d",
     "filtered_lrelu",
     "jpeg_distort",
+    "latch",
+    "latch_table",
     "match",
     "setup_filter",
     "upfirdn2d",

@@ -52,6 +52,21 @@ def jpeg_distort(
     roi_format: int,
     /,
 ) -> None: ...
+def default_latch_table() -> bytes: ...
+def parse_latch_table(text: bytes, /) -> bytes: ...
+def detect(
+    runner: Runner, image: object, keypoints: object, count: object, threshold: int, /
+) -> None: ...
+def latch(
+    runner: Runner,
+    image: object,
+    keypoints: object,
+    descriptors: object,
+    valid: object,
+    mode: int,
+    table: bytes | None,
+    /,
+) -> None: ...
 def match(
     runner: Runner,
     a: object,

@@ -1,0 +1,228 @@
+#include "generators/latch/describe.h"
+
+#include <cmath>
+
+#include "generators/common/packed_bytes.h"
+#include "generators/latch/angles.h"
+#include "generators/latch/pyramid.h"
+
+namespace sylvite::latch {
+namespace {
+
+using namespace Halide;
+
+// The members of `frame`. Only the pyramid mode has the last three.
+enum Frame { in_bounds, origin_x, origin_y, cosine, sine, top_row, last_x, last_y };
+
+// A keypoint's fields. One that is not finite or is huge, and is used, makes the point invalid.
+class Keypoint {
+ public:
+  Keypoint(const DescribeInputs& in, const Var& point, Mode mode) {
+    const auto field = [&](int index) {
+      constexpr int two_to_the_20 = (127 + 20) << 23;
+      const Expr bits = in.keypoints(index, point);
+      const Expr is_tame = (bits & 0x7fffffff) < two_to_the_20;
+      valid = valid && is_tame;
+      return reinterpret<float>(select(is_tame, bits, 0));
+    };
+    x = field(0);
+    y = field(1);
+    if (mode == Mode::pyramid) size = field(2);
+    if (mode != Mode::upright) angle = field(3);
+
+    for (const auto& [at, extent] :
+         {std::pair{x, in.image.image_width}, std::pair{y, in.image.image_height}}) {
+      if (mode == Mode::pyramid) {
+        const Expr radius = fixed(size) / 2;
+        valid = valid && radius > 0 && from_edge(at) >= radius &&
+                from_edge(at) + radius <= extent * 256;
+      } else if (mode == Mode::upright) {
+        valid = valid && nearest(at) >= upright_margin && nearest(at) <= extent - upright_margin;
+      } else {
+        // OpenCV's test rounds halves to even, but its window rounds them up.
+        valid = valid && at > opencv_margin - 0.5F && nearest(at) < extent - opencv_margin;
+      }
+    }
+  }
+
+  static Expr nearest(const Expr& at) { return cast<int>(at + 0.5F); }
+  static Expr fixed(const Expr& length) { return cast<int>(length * 256); }
+  static Expr from_edge(const Expr& at) { return fixed(at) + 128; }
+
+  // Zero for an invalid point, whose window is then harmless to read.
+  [[nodiscard]] Expr if_valid(const Expr& value) const { return select(valid, value, 0); }
+
+  Expr x, y, size, angle;
+  Expr valid = cast<bool>(1);
+};
+
+// Positions are on the level, with `fraction_bits`; cosine and sine are one sample's step.
+Tuple rotated_frame(const Keypoint& point, const Levels<Expr>& image, const Intrinsics& target) {
+  const Expr size = point.if_valid(Keypoint::fixed(point.size));
+  Expr level = 0;
+  for (int above = 1; above < levels; ++above) {
+    const double halfway = std::sqrt(scale_of(above - 1) * scale_of(above)) / one;
+    level = select(size >= static_cast<int>(256 * keypoint_size * halfway), above, level);
+  }
+  const auto of_level = [&](const auto& value) { return pick(level, levels, value); };
+  const Expr shrink = of_level([](int l) { return static_cast<int>((1LL << 41) / scale_of(l)); });
+  const auto on_level = [&](const Expr& length) {
+    return cast<int>(target.multiply_high(cast<uint32_t>(length) << 7, cast<uint32_t>(shrink)));
+  };
+
+  const Expr step = on_level(size) / (2 * max_offset);
+  const Expr angle = cast<int>(point.angle * degree);
+  const Expr along = (step * integer_sine(angle + right_angle)) >> sine_bits;
+  const Expr across = (step * integer_sine(angle)) >> sine_bits;
+  const auto origin = [&](const Expr& at, const Expr& diagonal) {
+    return on_level(point.if_valid(Keypoint::from_edge(at))) - diagonal * (window_size - 1) / 2;
+  };
+  return {cast<int>(point.valid),
+          origin(point.x, along - across),
+          origin(point.y, along + across),
+          along,
+          across,
+          of_level([&](int l) { return image.top(l); }),
+          point.if_valid(of_level([&](int l) { return image.width(l); }) - 1),
+          point.if_valid(of_level([&](int l) { return image.height(l); }) - 1)};
+}
+
+// The window is a square of pixels. OpenCV rotates the patches' offsets within it.
+Tuple square_frame(const Keypoint& point, const Spec& spec, const Target& target) {
+  const int reach = max_offset + spec.patch_size() / 2;
+  std::vector<Expr> frame{cast<int>(point.valid),
+                          point.if_valid(Keypoint::nearest(point.x) - reach),
+                          point.if_valid(Keypoint::nearest(point.y) - reach)};
+  if (spec.mode == Mode::opencv) {
+    const Expr radians = strict_float(point.angle * static_cast<float>(M_PI / 180));
+    const auto [c, s] =
+        libm_cosine_and_sine(radians, Float(target.has_feature(Target::Metal) ? 32 : 64));
+    frame.insert(frame.end(), {c, s});
+  }
+  return Tuple(frame);
+}
+
+void define_window(DescribeStages& s, const DescribeInputs& in, const Spec& spec) {
+  const FuncRef frame = s.frame(s.point);
+  if (spec.mode != Mode::pyramid) {
+    const auto corner = [&](Frame member, const Expr& extent) {
+      return unsafe_promise_clamped(frame[member], 0, extent - window_size);
+    };
+    s.window(s.x, s.y, s.point) = in.pixels(corner(origin_x, in.pixels.width()) + s.x,
+                                            corner(origin_y, in.pixels.height()) + s.y);
+    return;
+  }
+  const Expr x = frame[origin_x] + s.x * frame[cosine] - s.y * frame[sine];
+  const Expr y = frame[origin_y] + s.x * frame[sine] + s.y * frame[cosine];
+  s.window(s.x, s.y, s.point) = pixel_at(in.pixels, clamp(x / one, 0, frame[last_x]),
+                                         clamp(y / one, 0, frame[last_y]) + frame[top_row]);
+}
+
+void define_patches(DescribeStages& s, const DescribeInputs& in, const Spec& spec) {
+  std::vector<Expr> corners;
+  for (int patch = 0; patch < 3; ++patch) {
+    Expr x = Intrinsics::byte_of(in.table(s.byte, 0, s.bit), patch);
+    Expr y = Intrinsics::byte_of(in.table(s.byte, 1, s.bit), patch);
+    if (spec.mode == Mode::opencv) {
+      // The XOR stops a fused multiply-add, which would round once where OpenCV rounds twice.
+      const auto times = [&](const Expr& offset, Frame member) {
+        const Expr product = cast<float>(offset - max_offset) * s.frame(s.point)[member];
+        return reinterpret<float>(reinterpret<uint32_t>(strict_float(product)) ^ in.zero);
+      };
+      const auto limited = [](const Expr& offset) {
+        return clamp(cast<int>(offset), -max_offset, max_offset) + max_offset;
+      };
+      const Expr rotated_x = limited(times(x, cosine) - times(y, sine));
+      y = limited(times(x, sine) + times(y, cosine));
+      x = rotated_x;
+    }
+    // Halide clamps an index again if it knows it to be narrower than its type.
+    for (const Expr& corner : {x, y}) corners.push_back(cast<uint8_t>(corner ^ cast<int>(in.zero)));
+  }
+  s.patches(s.byte, s.bit, s.point) = Tuple(corners);
+}
+
+// The word at this place in each of a, b and c.
+WordTriple words_at(DescribeStages& s, const Expr& column, int row) {
+  const auto corner = [&](int index) {
+    return unsafe_promise_clamped(cast<int>(s.patches(s.byte, s.bit, s.point)[index]), 0,
+                                  2 * max_offset);
+  };
+  WordTriple words;
+  for (int patch = 0; patch < 3; ++patch) {
+    words[patch] = s.words(corner(2 * patch) + column, corner(2 * patch + 1) + row, s.point);
+  }
+  return words;
+}
+
+// Sums of uint8 pixels stay below 2^24, so they are exact in any order.
+void compare_floats(DescribeStages& s, const Spec& spec) {
+  s.words(s.x, s.y, s.point) = cast<float>(s.window(s.x, s.y, s.point));
+  Expr sum = 0.0F;
+  for (int row = 0; row < spec.patch_size(); ++row) {
+    const auto [a, b, c] = words_at(s, s.x, row);
+    sum += spec.mode == Mode::upright ? abs(a - b) - abs(c - b) : (a - c) * (a + c - 2 * b);
+  }
+  if (spec.pixel == Pixel::u8) sum = cast<int>(sum);  // Integers are added as a tree.
+  s.column_contrast(s.x, s.byte, s.bit, s.point) = select(s.x < spec.patch_size(), sum, 0);
+  s.columns = RDom(0, 8, "columns");
+  s.contrast(s.byte, s.bit, s.point) += s.column_contrast(s.columns, s.byte, s.bit, s.point);
+}
+
+// A column of a patch is two uint32, the second with three pixels if the patch has seven rows.
+void compare_words(DescribeStages& s, const Spec& spec, int word_pixels, const Expr& zero,
+                   const Target& target) {
+  const auto four_from = [&](int row) {
+    const auto pixel = [&](int i) -> Expr { return s.window(s.x, s.y + row + i, s.point); };
+    return Intrinsics(target).pack_bytes({pixel(0), pixel(1), pixel(2), pixel(3)});
+  };
+  const int lower_row = spec.patch_size() - 4;
+  const int overlap_bits = 8 * (4 - lower_row);
+  if (word_pixels == 4) {
+    s.words(s.x, s.y, s.point) = four_from(0);
+  } else {
+    s.words(s.x, s.y, s.point) =
+        cast<uint64_t>(four_from(0)) | (cast<uint64_t>(four_from(lower_row) >> overlap_bits) << 32);
+  }
+
+  std::vector<WordTriple> words;
+  for (int column = 0; column < spec.patch_size(); ++column) {
+    WordTriple upper = words_at(s, column, 0);
+    WordTriple lower = word_pixels == 4 ? words_at(s, column, lower_row) : upper;
+    for (Expr& word : upper) word = cast<uint32_t>(word);
+    for (Expr& word : lower) word = cast<uint32_t>(word >> (word_pixels == 4 ? overlap_bits : 32));
+    words.insert(words.end(), {upper, lower});
+  }
+  const ByteContrast contrast(words, zero, target);
+  s.contrast(s.byte, s.bit, s.point) =
+      spec.mode == Mode::upright ? contrast.absolute() : contrast.squared();
+}
+
+}  // namespace
+
+DescribeStages define_describe(const DescribeInputs& inputs, const Spec& spec, int word_pixels,
+                               const Target& target) {
+  DescribeStages s;
+  const Keypoint point(inputs, s.point, spec.mode);
+  s.valid(s.point) = cast<uint8_t>(point.valid);
+  s.frame(s.point) = spec.mode == Mode::pyramid
+                         ? rotated_frame(point, inputs.image, Intrinsics(target))
+                         : square_frame(point, spec, target);
+  define_window(s, inputs, spec);
+  define_patches(s, inputs, spec);
+  if (word_pixels == 1) {
+    compare_floats(s, spec);
+  } else {
+    compare_words(s, spec, word_pixels, inputs.zero, target);
+  }
+
+  s.each_bit = RDom(0, 8, "each_bit");
+  s.bits(s.byte, s.point) = 0;
+  s.bits(s.byte, s.point) =
+      2 * s.bits(s.byte, s.point) + cast<int>(s.contrast(s.byte, s.each_bit, s.point) < 0);
+  s.descriptors(s.byte, s.point) =
+      cast<uint8_t>(s.bits(s.byte, s.point) * s.frame(s.point)[in_bounds]);
+  return s;
+}
+
+}  // namespace sylvite::latch

@@ -1,0 +1,62 @@
+// The driver of sylvite_detect: the pyramid, a corner for each cell, a sort, and the orientations.
+#include "runtime/ops/latch/atlas.h"
+#include "runtime/ops/sort/radix_sort.h"
+#include "sylvite/latch.h"
+
+namespace sylvite::latch {
+namespace {
+
+using detail::require;
+using detail::restrided;
+
+constexpr int default_threshold = 8;
+
+void detect(Call& call, const Tensor& image, const Tensor& keypoints, const Tensor& count,
+            int threshold) {
+  const Levels<int> size = check_image(image, false);
+  check_keypoints(keypoints);
+  require(keypoints.shape[0] > 0, "keypoints must have room for at least one");
+  require(count.dtype == SYLVITE_INT32 && detail::element_count(count) == 1,
+          "count must be one int32, not ", detail::Described{&count});
+  require(threshold >= 0 && threshold <= 255, "threshold is ", threshold, "; it must be 1 to 255");
+
+  const int tiles = size.first_tile(levels);
+  const int cells = tiles * tile_cells;
+  const Atlas atlas(call, size, Atlas::pyramid);
+  const Choice find_corners = choose(call, {Step::corners}, size.image_width);
+  const Tensor& keys = call.scratch(SYLVITE_UINT32, {std::max(cells, 1)});
+  const Tensor& numbers = call.scratch(SYLVITE_INT32, {std::max(cells, 1)});
+  const detail::RadixSort sort(call, cells, {SYLVITE_UINT32, true, position_bits}, 4);
+  const Choice orient = choose(call, {Step::keypoints}, keypoints.shape[0]);
+  if (!call.start()) return;
+
+  const Tensor& pixels = atlas.fill(image);
+  if (tiles > 0) {
+    const auto tiled = [&](const Tensor& items) {
+      return restrided(items, items.dtype,
+                       {{tiles, tile_cells}, {tile_rows, tile_columns}, {tile_columns, 1}});
+    };
+    call.launch(find_corners,
+                {pixels, size.image_width, size.image_height,
+                 threshold == 0 ? default_threshold : threshold, tiled(keys), tiled(numbers)});
+    sort.launch({keys, keys}, detail::SortArray{numbers, numbers}, nullptr);
+  }
+  const auto ranks = static_cast<int>(std::min<std::int64_t>(cells, keypoints.shape[0]));
+  call.launch(orient, {pixels, size.image_width, size.image_height, keys, numbers, ranks, keypoints,
+                       restrided(count, SYLVITE_INT32, {{1, 1}})});
+}
+
+}  // namespace
+}  // namespace sylvite::latch
+
+sylvite_status sylvite_detect(sylvite_context* context, const sylvite_tensor* image,
+                              const sylvite_tensor* keypoints, const sylvite_tensor* count,
+                              const sylvite_detect_options* options, sylvite_call* call) {
+  using namespace sylvite::latch;
+  return sylvite::detail::run_call(context, call, [&](Call& running) {
+    const auto& seen_image = running.input(given(image, "image"), "image");
+    const auto& seen_keypoints = running.output(given(keypoints, "keypoints"), "keypoints");
+    const auto& seen_count = running.output(given(count, "count"), "count");
+    detect(running, seen_image, seen_keypoints, seen_count, options ? options->threshold : 0);
+  });
+}

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "generators/latch/levels.h"
+#include "schedules/common/knobs.h"
+
+namespace sylvite::latch {
+
+// A row of the window's words in shared memory. sylvite.learn_latch picks triplets for this pitch.
+inline constexpr int word_pitch = 57;
+
+struct Knobs : GpuKnobs {
+  int word_pixels = 1;  // In one load of a patch's column; 1 means floats.
+  int unrolled = 0;     // Bits of a byte.
+  int unroll_window = 0;
+  int threads = 0;  // Of a block that looks for corners.
+  int columns = 0;  // Of a thread that resamples.
+  int rows = 0;     // Of a thread that resamples or looks for corners.
+  int points = 0;   // Of a block that orients.
+  int task = 0;     // Rows, tiles or points of a CPU task.
+
+  void declare(const Spec& spec, sylvite_backend backend, KnobList& knob) {
+    if (backend == SYLVITE_CPU) return knob("task", task, 32, {8, 32, 128});
+    switch (spec.step) {
+      case Step::describe:
+        if (spec.pixel == Pixel::u8) {
+          // Metal has no 64-bit integers, and its schedules are tested as OpenCL's defaults.
+          knob("word_pixels", word_pixels, backend == SYLVITE_CUDA ? 8 : 4, {4, 8});
+        }
+        if (spec.mode == Mode::pyramid) knob("unroll_window", unroll_window, 0, {0, 1});
+        knob("unrolled", unrolled, 1, {1, 2, 4});
+        return declare_registers(backend, knob, 0, {0, 64, 96});
+      case Step::corners:
+        knob("rows", rows, 4, {4, 8, 16});
+        knob("threads", threads, 192, {128, 160, 192, 288});
+        return declare_registers(backend, knob, 0, {0, 32, 40, 56});
+      case Step::keypoints: return knob("points", points, 4, {2, 4, 8});
+      default: knob("columns", columns, 2, {1, 2}); return knob("rows", rows, 4, {2, 4, 8});
+    }
+  }
+
+  [[nodiscard]] bool valid(const Spec& spec, const DeviceLimits& limits) const {
+    if (limits.backend == SYLVITE_CPU) return true;
+    const int warps = spec.step == Step::octave ? resample_rows / rows : points;
+    return limits.allows(std::max({max_bytes, 32 * warps, threads}), 27 * 1024);
+  }
+};
+
+}  // namespace sylvite::latch

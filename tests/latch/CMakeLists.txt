@@ -1,0 +1,1 @@
+sylvite_add_test(latch_test latch_reference)
