@@ -39,8 +39,11 @@ if(SKBUILD)
 endif()
 # The wheel keeps its package under lib64, which CMake skips on Debian.
 set_property(GLOBAL PROPERTY FIND_LIBRARY_USE_LIB64_PATHS TRUE)
-# In a cross build too, this is the build machine's Halide.
-find_package(Halide 21 REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+block(SCOPE_FOR VARIABLES PROPAGATE Halide_VERSION)
+  # In a cross build too, this is the build machine's Halide.
+  set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE NEVER)
+  find_package(Halide 21 REQUIRED)
+endblock()
 find_package(Threads REQUIRED)
 
 include(cmake/Targets.cmake)

@@ -2,7 +2,7 @@
 # they can sit beside a program's own Halide pipelines.
 
 if(APPLE)
-  # Apple's static libraries cannot hide a symbol without Apple's linker.
+  # Shared only: merging objects and hiding their symbols, as below, takes GNU's tools.
   file(CONFIGURE OUTPUT exports.txt CONTENT "_sylvite_*\n")
   file(CONFIGURE OUTPUT empty.cpp CONTENT "")
   add_library(sylvite SHARED ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)

@@ -4,14 +4,26 @@ add_library(sylvite_internal STATIC ${sources})
 target_include_directories(sylvite_internal PUBLIC ${PROJECT_SOURCE_DIR} include)
 target_link_libraries(sylvite_internal PUBLIC Halide::Runtime Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(sylvite_internal PRIVATE SYLVITE_VERSION="${PROJECT_VERSION}")
+# So that --gc-sections can drop an operator whose file also holds shared inline functions.
+target_compile_options(sylvite_internal PRIVATE -ffunction-sections)
 # GCC's unique symbols cannot be made local below.
 target_compile_options(sylvite_internal PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
 
 # Halide's runtime, for its thread pool and messages. halide_hooks.cpp replaces its weak functions.
-add_custom_command(
-  OUTPUT halide_runtime.o
-  COMMAND Halide::GenRT -r halide_runtime -e object -o . target=${SYLVITE_HOST_TARGET}
-  VERBATIM)
+set(generate Halide::GenRT -r halide_runtime -o . target=${SYLVITE_HOST_TARGET})
+if(APPLE)
+  # Hidden at the source, because Zig's linker ignores a list of exports.
+  separate_arguments(compiler_arguments UNIX_COMMAND "${CMAKE_C_COMPILER_ARG1}")
+  add_custom_command(
+    OUTPUT halide_runtime.o
+    COMMAND ${generate} -e assembly
+    COMMAND sed -i.before "s/[.]globl/.private_extern/" halide_runtime.s
+    COMMAND ${CMAKE_C_COMPILER} ${compiler_arguments} -c halide_runtime.s -o halide_runtime.o
+    VERBATIM)
+  set_source_files_properties(halide_hooks.cpp PROPERTIES COMPILE_OPTIONS -fvisibility=hidden)
+else()
+  add_custom_command(OUTPUT halide_runtime.o COMMAND ${generate} -e object VERBATIM)
+endif()
 target_sources(sylvite_internal PRIVATE halide_hooks.cpp halide_runtime.o)
 
 foreach(op IN LISTS SYLVITE_OPERATORS)
@@ -24,9 +36,6 @@ list(TRANSFORM built_backends PREPEND "backend == SYLVITE_")
 list(JOIN built_backends " || " built_backends)
 configure_file(${PROJECT_SOURCE_DIR}/cmake/catalogs.cpp.in catalogs.cpp @ONLY)
 target_sources(sylvite_internal PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/catalogs.cpp)
-# Or its list would keep every operator in a program that uses one.
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/catalogs.cpp PROPERTIES
-                            COMPILE_OPTIONS -ffunction-sections)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Libraries.cmake)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)

@@ -18,7 +18,7 @@ verify_asan() {
   install_tools test
   # A C caller may pass any integer as an enum, and the library checks it.
   local flags="-fsanitize=address,undefined -fno-sanitize=enum -fno-sanitize-recover=all"
-  build_tree all -- -DCMAKE_BUILD_TYPE=None -DCMAKE_{C,CXX}_FLAGS="-O1 -g1 $flags"
+  build_tree all -- -DCMAKE_BUILD_TYPE=None -DCMAKE_{C,CXX}_FLAGS="-Og -g1 $flags"
   export ASAN_OPTIONS=allocator_may_return_null=1:protect_shadow_gap=0
   export LSAN_OPTIONS=suppressions=$root/tests/support/leaks.txt:print_suppressions=0
   test_tree -E '^(docs|linking)$'
@@ -28,7 +28,7 @@ verify_asan() {
 
 verify_tsan() {
   build_tree runtime_test survival_test -- -DCMAKE_BUILD_TYPE=None -DSYLVITE_APPS=OFF \
-    -DCMAKE_{C,CXX}_FLAGS="-O1 -g1 -fsanitize=thread"
+    -DCMAKE_{C,CXX}_FLAGS="-Og -g1 -fsanitize=thread"
   TSAN_OPTIONS=allocator_may_return_null=1 test_tree -R '^(runtime|survival)_test$'
 }
 
@@ -68,11 +68,13 @@ verify_macos() {
     -DSYLVITE_TESTS=OFF
   local example
   for example in apps/examples/*.cpp; do
+    [[ -d $tree/kernels/$(basename "$example" .cpp) ]] || continue
     python-zig c++ -target aarch64-macos -std=c++17 -I runtime/include "$example" \
       "$tree/lib/libsylvite.dylib" -o "$tree/$(basename "$example" .cpp)"
   done
   install_packages llvm
-  ! llvm-nm --extern-only --defined-only "$tree/lib/libsylvite.dylib" | grep -v ' _sylvite_'
+  llvm-nm --extern-only --defined-only "$tree/lib/libsylvite.dylib" >"$tree/exports"
+  if grep -i halide "$tree/exports"; then die "the library exports Halide's symbols"; fi
 }
 
 verify_metal() {

@@ -1,14 +1,12 @@
 find_package(benchmark REQUIRED)
 find_package(CUDAToolkit QUIET)
 
-add_executable(sylvite-bench main.cpp harness.cpp)
-target_include_directories(sylvite-bench PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(sylvite-bench PRIVATE sylvite::sylvite benchmark::benchmark)
+add_executable(sylvite-bench main.cpp growth.cpp harness.cpp)
+target_link_libraries(sylvite-bench PRIVATE sylvite_plugins benchmark::benchmark)
 
 foreach(op IN LISTS SYLVITE_OPERATORS)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/operators/${op}.cpp)
     target_sources(sylvite-bench PRIVATE operators/${op}.cpp)
-    target_link_libraries(sylvite-bench PRIVATE $<TARGET_NAME_IF_EXISTS:${op}_reference>)
   endif()
 endforeach()
 

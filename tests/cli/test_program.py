@@ -23,3 +23,11 @@ def test_an_unknown_subcommand_is_named(sylvite):
     result = sylvite("jepg")
     assert result.returncode == 2
     assert "jepg" in result.stderr
+
+
+def test_check_gives_each_operator_a_row(sylvite):
+    result = sylvite("check", "--device", "cpu")
+    assert result.returncode == 0, result.stdout + result.stderr
+    rows = [line.split("|") for line in result.stdout.splitlines() if line.startswith("|")][2:]
+    assert {row[5].strip() for row in rows} == {"ok"}
+    assert sylvite("check", "no_such_operator").returncode == 2
