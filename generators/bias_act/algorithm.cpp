@@ -28,7 +28,8 @@ Expr log_one_plus(const Expr& x, const Intrinsics& target) {
 
 // Every exponential is of a number at most 0, so none overflows, and no form subtracts nearly
 // equal numbers.
-Derivatives evaluate(Curve curve, const Expr& z, const Expr& alpha, const Intrinsics& target) {
+Derivatives evaluate(Curve curve, const Expr& z, const Expr& alpha, Element stored,
+                     const Intrinsics& target) {
   const Expr zero = cast(z.type(), 0);
   const Expr one = cast(z.type(), 1);
   // Halide's exp on the CPU is wrong far out, where the result is 0 anyway.
@@ -47,7 +48,10 @@ Derivatives evaluate(Curve curve, const Expr& z, const Expr& alpha, const Intrin
       return {select(z > 0, z, alpha == 0, zero, alpha * z), select(z > 0, one, alpha), zero};
     case Curve::tanh: {
       const Expr inverse = target.quick_inverse(1 + decay * decay);
-      const Expr size = -exp_minus_one(-2 * distance, decay * decay) * inverse;
+      // The short types are bound by arithmetic, and need only 13 bits.
+      const Expr size = bytes_of(stored) == 2
+                            ? select(distance < 0x1p-7F, distance, 2 * inverse - 1)
+                            : -exp_minus_one(-2 * distance, decay * decay) * inverse;
       const Expr value = select(z > 0, size, -size);
       const Expr sech = 2 * decay * inverse;
       return {value, sech * sech, -2 * value * sech * sech};
@@ -67,7 +71,7 @@ Derivatives evaluate(Curve curve, const Expr& z, const Expr& alpha, const Intrin
 
 Expr result_of(Curve curve, const Expr& z, const Expr& factor, const Inputs& in, const Spec& spec,
                const Intrinsics& target) {
-  const Derivatives f = evaluate(curve, z, in.alpha, target);
+  const Derivatives f = evaluate(curve, z, in.alpha, spec.type, target);
   if (spec.order == 0) return target.clamp_magnitude(in.gain * f[0], in.clamp);
   const Expr unclamped = curve == Curve::leaky_output ? z : in.gain * f[0];
   const Expr clamped = target.magnitude(unclamped) > in.clamp;
