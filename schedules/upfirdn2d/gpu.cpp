@@ -44,11 +44,9 @@ void schedule_gpu(Stages& s, const Spec& spec, const Knobs& knobs) {
     spread(stage, s.x, strip, s.plane);
   };
   const OutputImageParam output = s.output.output_buffer();
-  const Expr holds_a_strip = output.height() >= knobs.rows && output.width() >= knobs.columns;
-  const auto inwards = TailStrategy::ShiftInwards;
-  in_strips(s.output.specialize(holds_a_strip && output.height() % spec.up == 0), inwards,
-            TailStrategy::RoundUp);
-  if (spec.up > 1) in_strips(s.output.specialize(holds_a_strip), inwards, guard);
+  const Expr whole_strips = output.height() >= knobs.rows && output.height() % spec.up == 0 &&
+                            output.width() >= knobs.columns;
+  in_strips(s.output.specialize(whole_strips), TailStrategy::ShiftInwards, TailStrategy::RoundUp);
   in_strips(s.output, guard, guard);
   const int rows = knobs.rows + spec.up - 1;
   s.filtered.bound_extent(s.x, knobs.columns).bound_extent(s.y, rows).unroll(s.x).unroll(s.y);

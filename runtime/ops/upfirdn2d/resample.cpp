@@ -26,18 +26,29 @@ Fit judge_fixed(const Spec& spec, const Resampling& r) {
   return r.bias ? Fit::no("it adds no bias") : Fit::yes();
 }
 
+void launch_fixed(Call& call, const Kernels::Choice& choice, const Resampling& r,
+                  const Slice& whole, Range rows) {
+  const Axis along_y = whole.along_y.from(0, rows.first);
+  Arguments arguments{whole.input, r.along_x.margin(), r.along_x.lag(), along_y.margin(),
+                      along_y.lag()};
+  const int side = choice.spec.taps;
+  arguments.reserve(arguments.size() + 1 + static_cast<std::size_t>(side) * side);
+  for (int i = 0; i < side * side; ++i) {
+    arguments.emplace_back(static_cast<float>(r.gain * r.filter.tap(i % side, i / side)));
+  }
+  arguments.emplace_back(slice(whole.output, 1, rows.first, rows.count));
+  call.launch(choice, arguments);
+}
+
 Step fixed_step(Call& call, const Kernels::Choice& choice, const Resampling& r,
                 const Form& output) {
   return {output, r.along_y, [&call, choice, r](const Slice& slice) {
-            Arguments arguments{slice.input, r.along_x.margin(), r.along_x.lag(),
-                                slice.along_y.margin(), slice.along_y.lag()};
-            const int side = choice.spec.taps;
-            arguments.reserve(arguments.size() + 1 + static_cast<std::size_t>(side) * side);
-            for (int i = 0; i < side * side; ++i) {
-              arguments.emplace_back(static_cast<float>(r.gain * r.filter.tap(i % side, i / side)));
-            }
-            arguments.emplace_back(slice.output);
-            call.launch(choice, arguments);
+            // A GPU's strips are quick only over whole periods, so an odd row gets its own launch.
+            const int64_t height = slice.output.shape[1];
+            const bool strips = call.device().backend != SYLVITE_CPU && height > choice.knobs.rows;
+            const int64_t odd = strips ? height % choice.spec.up : 0;
+            launch_fixed(call, choice, r, slice, {0, height - odd});
+            if (odd > 0) launch_fixed(call, choice, r, slice, {height - odd, odd});
           }};
 }
 
