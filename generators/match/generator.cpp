@@ -1,6 +1,7 @@
 // runtime/ops/match/ passes each generator's arguments in the order given here.
 #include "generators/common/operator_generator.h"
 #include "generators/common/signature.h"
+#include "generators/common/thread_registers.h"
 #include "generators/match/algorithm.h"
 #include "schedules/common/buffers.h"
 #include "schedules/match/schedule.h"
@@ -72,6 +73,7 @@ class Search : public MatchStep<Search, SearchInputs> {
     constrain_packed(in_.rows, spec());
     start_at_zero(stages.output.output_buffers()[0]);
     schedule_step(stages);
+    if (backend() != SYLVITE_CPU) keep_thread_registers(get_pipeline());
   }
 };
 

@@ -17,7 +17,7 @@ inline constexpr int row_bits = 21;
 // Added to the distance to an invalid row, to put it behind every real one.
 inline constexpr int absent = 1024;
 // A chunk is a multiple of this many rows.
-inline constexpr int chunk_step = 8;
+inline constexpr int chunk_step = 64;
 
 struct Spec {
   Step step = Step::pack;

@@ -13,14 +13,6 @@ void one_thread_each(Stage stage, const VarOrRVar& index, const Knobs& knobs) {
   stage.split(index, block, index, knobs.threads, guard).gpu_threads(index).gpu_blocks(block);
 }
 
-Func in_vectors(Func words, const Var& word) {
-  const Var lane("lane");
-  return words.store_in(MemoryType::Register)
-      .split(word, word, lane, 4, TailStrategy::RoundUp)
-      .vectorize(lane)
-      .unroll(word);
-}
-
 }  // namespace
 
 void schedule_gpu(PackStages& s, const Spec& /*spec*/, const Knobs& knobs) {
@@ -31,25 +23,39 @@ void schedule_gpu(PackStages& s, const Spec& /*spec*/, const Knobs& knobs) {
       .unroll(s.word);
 }
 
-// A thread keeps its queries in registers. All threads read the same row at once, which the L1
-// cache broadcasts, so there is no shared memory and no barrier.
+// A thread keeps its queries in registers, and the chunk passes through shared memory, from which
+// all threads read the same row at once. Read through the L1 cache, it took half as long again.
 void schedule_gpu(SearchStages& s, const Spec& /*spec*/, const Knobs& knobs) {
   const Var block("block");
   const Var thread("thread");
+  const RVar batch("batch");
+  const RVar row("row_in_batch");
   const RVar step("step");
-  s.output.split(s.query, thread, s.query, knobs.queries, TailStrategy::RoundUp)
-      .split(thread, block, thread, knobs.threads, TailStrategy::RoundUp)
-      .unroll(s.query)
-      .gpu_threads(thread)
+  const Var lane("lane");
+  const auto in_vectors = [&](Stage stage) {
+    return stage.split(s.word, s.word, lane, 4, TailStrategy::RoundUp).vectorize(lane);
+  };
+  const auto in_threads = [&](Stage stage) {
+    return stage.split(s.query, thread, s.query, knobs.queries, TailStrategy::RoundUp)
+        .unroll(s.query)
+        .gpu_threads(thread);
+  };
+  s.output.split(s.query, block, s.query, knobs.tile(), TailStrategy::RoundUp)
       .gpu_blocks(block, s.chunk);
-  s.nearest.compute_at(s.output, thread).store_in(MemoryType::Register).unroll(s.query);
-  s.nearest.update()
-      .reorder(s.query, s.in_chunk.x)
-      .split(s.in_chunk.x, s.in_chunk.x, step, knobs.unroll)
-      .unroll(s.query)
+  in_threads(s.output);
+  in_threads(s.nearest.compute_at(s.output, block).store_in(MemoryType::Register));
+  Func held = s.query_words.in();
+  in_threads(held.compute_at(s.output, block).store_in(MemoryType::Register).unroll(s.word));
+  in_vectors(s.query_words.compute_at(held, s.query).store_in(MemoryType::Stack)).unroll(s.word);
+  in_threads(s.nearest.update())
+      .split(s.in_chunk.x, batch, row, chunk_step)
+      .split(row, row, step, knobs.unroll)
+      .reorder(s.query, step, row, thread, batch)
       .unroll(step);
-  in_vectors(s.query_words, s.word).compute_at(s.output, thread).unroll(s.query);
-  in_vectors(s.row_words, s.word).compute_at(s.nearest, step);
+
+  in_vectors(s.row_words.compute_at(s.nearest, batch).store_in(MemoryType::GPUShared))
+      .unroll(s.word)
+      .gpu_threads(s.row);
 }
 
 void schedule_gpu(MergeStages& s, const Spec& /*spec*/, const Knobs& knobs) {

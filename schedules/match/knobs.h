@@ -26,7 +26,7 @@ struct Knobs : GpuKnobs {
     }
     knob("queries", queries, 2, {1, 2, 4});
     knob("adders", adders, wide ? 2 : 1, {0, 1, 2, 3});
-    knob("unroll", unroll, 4, {1, 2, 4, chunk_step});
+    knob("unroll", unroll, 4, {1, 2, 4, 8});
     knob("tasks", tasks, 8192, {2048, 4096, 8192, 16384});
   }
 

@@ -79,10 +79,9 @@ struct Search {
 
   // Chunks keep a device busy when there are few queries.
   static int64_t rows_in_a_chunk(int64_t rows, int64_t tiles, int64_t tasks) {
-    constexpr int64_t fewest = 32;
     constexpr int64_t most_chunks = 256;
     const int64_t even = divide_up(rows, std::min(divide_up(tasks, tiles), most_chunks));
-    return std::clamp(round_up(even, match::chunk_step), fewest, int64_t{1} << match::row_bits);
+    return std::min(round_up(even, match::chunk_step), int64_t{1} << match::row_bits);
   }
 
   Search(Call& call, const match::Knobs& knobs, const Side& from, const Side& among)
