@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "generators/common/indexing.h"
+
 namespace sylvite::concat {
 namespace {
 
@@ -9,13 +11,12 @@ using namespace Halide;
 
 struct Place {
   Expr column, row;
-
-  Place(const Expr& position, const Divisor& width, const Intrinsics& target) {
-    const Expr whole_rows = width.divide(cast<uint32_t>(position), target);
-    column = cast<int>(cast<uint32_t>(position) - whole_rows * width.value);
-    row = cast<int>(whole_rows);
-  }
 };
+
+Place place_of(const Expr& unit, const Divisor& width, const Intrinsics& target) {
+  const Expr row = width.divide(cast<uint32_t>(unit), target);
+  return {cast<int>(cast<uint32_t>(unit) - row * width.value), cast<int>(row)};
+}
 
 Expr within(const OutputImageParam& buffer, int dimension, const Expr& index) {
   return unsafe_promise_clamped(index, 0, buffer.dim(dimension).extent() - 1);
@@ -37,30 +38,30 @@ Expr fetch(const RowInputs& in, int first, int end, const Var& word, const Place
 
 }  // namespace
 
-RowStages define_rows(const RowInputs& in, const Spec& spec, const Tile& tile,
-                      const Intrinsics& target) {
+RowStages define_rows(const RowInputs& in, const Spec& spec, int items, const Intrinsics& target) {
   RowStages s;
-  const auto position = [&](const Expr& item, const Expr& thread, const Expr& index) {
-    return (index * tile.items + item) * tile.threads + thread;
+  s.one_column_a_hand = in.one_column_a_hand;
+  // Both forms give the same place. The first lets a hand divide, and search the slots, only once.
+  const auto place_in = [&](const Expr& hand, const Expr& item) -> Place {
+    const Place first = place_of(hand, in.width, target);
+    const Place any = place_of(hand + item * in.hands, in.width, target);
+    return {select(s.one_column_a_hand, first.column, any.column),
+            select(s.one_column_a_hand, first.row + item * in.rows_per_round, any.row)};
   };
-  // Past the end it is the last unit again, so that no guard holds a load back.
-  const auto place_of = [&](const Expr& unit) {
-    return Place(min(unit, in.units - 1), in.width, target);
-  };
-  s.fetched(s.word, s.item, s.thread, s.tile) =
-      fetch(in, 0, spec.slots, s.word, place_of(position(s.item, s.thread, s.tile)));
 
-  const int tile_units = tile.items * tile.threads;
-  s.dealt = RDom(0, tile.items, 0, tile.threads, 0, (in.units - 1) / tile_units + 1, "dealt");
-  const Expr destination = position(s.dealt.x, s.dealt.y, s.dealt.z);
-  s.dealt.where(cast<uint32_t>(destination) < cast<uint32_t>(in.units));
+  // Past the end it reads the last row again, so that no guard holds a load back.
+  const Place source = place_in(s.hand, s.item);
+  s.fetched(s.word, s.item, s.hand) =
+      fetch(in, 0, spec.slots, s.word, {source.column, min(source.row, in.rows - 1)});
 
-  // Each position has a place of its own, so no two stores race.
+  // Each unit is dealt once, so no two stores race.
+  s.dealt = RDom(0, items, 0, in.hands, "dealt");
+  const auto [column, row] = place_in(s.dealt.y, s.dealt.x);
+  s.dealt.where(is_index(row, in.rows));
   s.output(s.word, Var("column"), Var("row")) = undef(s.fetched.type());
   const OutputImageParam output = s.output.output_buffer();
-  const Place place = place_of(destination);
-  s.output(s.word, within(output, 1, place.column), within(output, 2, place.row)) =
-      s.fetched(s.word, s.dealt.x, s.dealt.y, s.dealt.z);
+  s.output(s.word, within(output, 1, column), within(output, 2, row)) =
+      s.fetched(s.word, s.dealt.x, s.dealt.y);
   return s;
 }
 

@@ -16,24 +16,23 @@ struct RowInputs {
   // The output's column at which each array starts; `width` for a slot that is not in use.
   std::vector<Halide::Expr> starts;
   Divisor width;
-  Halide::Expr units;  // Of the output: width × rows.
-};
-
-// The output's units, counted along its rows, are dealt to a tile's threads like cards, so that
-// neighbouring threads move neighbouring units however narrow the rows are.
-struct Tile {
-  int threads;
-  int items;  // A thread's share.
+  Halide::Expr rows;
+  // The output's units, counted along its rows, are dealt like cards into this many hands, so that
+  // neighbouring hands hold neighbouring units however narrow the rows are.
+  Halide::Expr hands;
+  Halide::Expr one_column_a_hand;  // Whether `hands` is `rows_per_round` whole rows.
+  Halide::Expr rows_per_round;
 };
 
 struct RowStages {
-  Halide::Var word{"word"}, item{"item"}, thread{"thread"}, tile{"tile"};
+  Halide::Var word{"word"}, item{"item"}, hand{"hand"};
   Halide::Func fetched{"fetched"};
   Halide::Func output{"joined"};
-  Halide::RDom dealt;  // item, thread, tile
+  Halide::RDom dealt;  // item, hand
+  Halide::Expr one_column_a_hand;
 };
 
-RowStages define_rows(const RowInputs& inputs, const Spec& spec, const Tile& tile,
+RowStages define_rows(const RowInputs& inputs, const Spec& spec, int items,
                       const Intrinsics& target);
 
 struct CopyStages {

@@ -39,18 +39,20 @@ class ConcatRows : public OperatorGenerator<ConcatRows, Spec, Knobs> {
       add_.scalar(in_.starts[i], "start" + std::to_string(i));
     }
     in_.width.declare(add_, "width");
-    add_.scalar(in_.units, "units");
+    add_.scalar(in_.rows, "rows");
+    add_.scalar(in_.hands, "hands");
+    add_.scalar(in_.one_column_a_hand, "one_column_a_hand", Halide::Bool());
+    add_.scalar(in_.rows_per_round, "rows_per_round");
     output_ = add_output<Func>("output", word_type(shape), shape.rank());
   }
 
   void define_and_schedule() {
     add_.bind();
-    const Tile tile{knobs().threads, knobs().items};
-    RowStages stages = define_rows(in_, spec(), tile, Intrinsics(get_target()));
+    RowStages stages = define_rows(in_, spec(), knobs().items, Intrinsics(get_target()));
     *output_ = stages.output;
     constrain(stages.output.output_buffer(), spec());
     for (const Halide::ImageParam& array : in_.arrays) constrain(array, spec());
-    schedule_gpu(stages, spec(), tile, get_target());
+    schedule_gpu(stages, spec(), knobs(), get_target());
   }
 
  private:

@@ -22,7 +22,7 @@ struct Spec {
   [[nodiscard]] bool strided() const { return slots == 0; }
   // A buffer's innermost dimension is a unit's words, none wider than Metal's 32 bits.
   [[nodiscard]] int word_bytes() const { return std::min(unit, 4); }
-  [[nodiscard]] int words() const { return unit / word_bytes(); }
+  [[nodiscard]] int words() const { return std::max(unit / 4, 1); }
   [[nodiscard]] int rank() const { return 1 + (strided() ? strided_rank : 2); }
 };
 

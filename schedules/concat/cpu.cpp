@@ -14,19 +14,20 @@ void schedule_cpu(CopyStages& s, const ImageParam& array, const Spec& spec, cons
   const Var& column = s.at[0];
   const Var& row = s.at[1];
   const auto guard = TailStrategy::GuardWithIf;
-  const auto in_tasks = [&](Stage stage, int first_outer) {
+  const OutputImageParam output = s.output.output_buffer();
+  const auto in_tasks = [&](Stage stage, int first_outer, const Expr& runs) {
     for (int d = first_outer; d < strided_rank; ++d) stage.fuse(run, s.at[d], run);
-    return stage.split(run, task, run, knobs.task, guard).parallel(task).never_partition_all();
+    return stage.split(run, task, run, runs, guard).parallel(task).never_partition_all();
   };
   const auto along_rows = [&](Stage stage) {
-    return in_tasks(stage.split(column, run, column, run_length, guard), 1);
+    const Expr runs = knobs.task * run_length / clamp(output.dim(1).extent(), 1, run_length);
+    return in_tasks(stage.split(column, run, column, run_length, guard), 1, runs);
   };
 
   // Short rows are walked down their columns, which keeps the inner loop long.
-  const OutputImageParam output = s.output.output_buffer();
   Stage narrow = s.output.specialize(output.dim(1).extent() < lanes);
   narrow.split(row, run, row, run_length, guard).reorder(s.word, row, column, run);
-  in_tasks(narrow, 2).unroll(s.word);
+  in_tasks(narrow, 2, knobs.task).unroll(s.word);
 
   const Expr gapless =
       array.dim(1).stride() == spec.words() && output.dim(1).stride() == spec.words();

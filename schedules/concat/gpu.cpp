@@ -4,28 +4,35 @@ namespace sylvite::concat {
 
 using namespace Halide;
 
-// A thread loads all its items before it stores one, to keep enough bytes in flight.
-void schedule_gpu(RowStages& s, const Spec& spec, const Tile& tile, const Target& target) {
+// A thread is a hand. It loads all its items before it stores one, to keep enough bytes in flight.
+void schedule_gpu(RowStages& s, const Spec& spec, const Knobs& knobs, const Target& target) {
+  const RVar block("block");
+  const RVar& thread = s.dealt.y;
   s.output.gpu_single_thread();  // It stores nothing, but Halide would want host memory for it.
   Stage store = s.output.update();
   store.allow_race_conditions()
-      .reorder(s.word, s.dealt.x, s.dealt.y, s.dealt.z)
+      .reorder(s.word, s.dealt.x, thread)
       .unroll(s.dealt.x)
-      .gpu_threads(s.dealt.y)
-      .gpu_blocks(s.dealt.z)
+      .split(thread, block, thread, knobs.threads, TailStrategy::GuardWithIf)
+      .gpu_threads(thread)
+      .gpu_blocks(block)
       .never_partition_all();
-  s.fetched.compute_at(s.output, s.dealt.y)
+  s.fetched.compute_at(s.output, thread)
       .store_in(MemoryType::Register)
-      .bound_extent(s.item, tile.items)
+      .bound_extent(s.item, knobs.items)
+      .bound_extent(s.hand, 1)
       .unroll(s.item);
-  if (spec.words() == 1) return;
-  store.vectorize(s.word);
-  // Only CUDA can branch round a vector; elsewhere the driver merges the loads.
-  if (target.has_feature(Target::CUDA)) {
-    s.fetched.vectorize(s.word);
-  } else {
-    s.fetched.unroll(s.word);
+  if (spec.words() > 1) {
+    store.vectorize(s.word);
+    // Only CUDA can branch round a vector; elsewhere the driver merges the loads.
+    if (target.has_feature(Target::CUDA)) {
+      s.fetched.vectorize(s.word);
+    } else {
+      s.fetched.unroll(s.word);
+    }
   }
+  // The widest units are bound by memory either way.
+  if (spec.unit < widest_unit) store.specialize(s.one_column_a_hand);
 }
 
 void schedule_gpu(CopyStages& s, const Knobs& knobs) {
