@@ -167,31 +167,37 @@ class CudaQueue : public Queue {
 
   // A kernel that touches a bad address ruins the context for the whole process.
   void check_access(const Tensor& tensor, const char* name) override {
+    const cuda::Pointer address = pointer({tensor.data, byte_range(tensor).begin});
+    // Small tensors share the device's 2 MiB pages, so one answer serves many of a call's.
+    const cuda::Pointer page = address >> 21;
+    if (page == reachable_page_) return;
     const CurrentContext current(context_);
-    require(is_reachable(pointer({tensor.data, byte_range(tensor).begin})), name,
-            " is marked as CUDA memory, but ", device_->info().id, " cannot reach it");
+    const Mapping mapping = mapping_of(address);
+    require(mapping.address != 0, name, " is marked as CUDA memory, but ", device_->info().id,
+            " cannot reach it");
+    if (mapping.memory_type == cuda::device_memory_type) reachable_page_ = page;
   }
 
   void upload(const void* source, Address destination, std::size_t bytes) override {
-    const CurrentContext current(context_);
+    const CurrentContext current = begin_work();
     check(driver().upload(pointer(destination), source, bytes, stream_), "copy to the device");
     // The driver has taken a copy of pageable memory by now, but reads pinned memory later.
-    if (is_reachable(reinterpret_cast<cuda::Pointer>(source))) synchronize();
+    if (mapping_of(reinterpret_cast<cuda::Pointer>(source)).address != 0) synchronize();
   }
 
   void download(Address source, void* destination, std::size_t bytes) override {
-    const CurrentContext current(context_);
+    const CurrentContext current = begin_work();
     check(driver().download(destination, pointer(source), bytes, stream_), "copy to the host");
     synchronize();
   }
 
   void copy(Address source, Address destination, std::size_t bytes) override {
-    const CurrentContext current(context_);
+    const CurrentContext current = begin_work();
     check(driver().copy(pointer(destination), pointer(source), bytes, stream_), "copy");
   }
 
   void launch(const GpuLaunch& launch) override {
-    const CurrentContext current(context_);
+    const CurrentContext current = begin_work();
     Handle function = device_->function(launch);
     if (launch.compile_only) return;
 
@@ -215,20 +221,35 @@ class CudaQueue : public Queue {
   }
 
  private:
-  static bool is_reachable(cuda::Pointer address) {
-    // The plural form answers for an unknown address without raising an error that tools report.
-    cuda::Pointer mapped = 0;
-    int which = cuda::pointer_device_address;
-    void* answer = &mapped;
-    check(driver().pointer_attributes(1, &which, &answer, address), "look up an address");
-    return mapped != 0;
+  // The next call's memory may have been freed meanwhile, so it is checked afresh.
+  CurrentContext begin_work() {
+    reachable_page_ = no_page;
+    return CurrentContext(context_);
   }
+
+  struct Mapping {
+    cuda::Pointer address = 0;  // On the device; 0 if it has none.
+    unsigned memory_type = 0;
+  };
+
+  static Mapping mapping_of(cuda::Pointer address) {
+    // The plural form answers for an unknown address without raising an error that tools report.
+    Mapping mapping;
+    std::array which{cuda::pointer_device_address, cuda::pointer_memory_type};
+    std::array<void*, 2> answers{&mapping.address, &mapping.memory_type};
+    check(driver().pointer_attributes(which.size(), which.data(), answers.data(), address),
+          "look up an address");
+    return mapping;
+  }
+
+  static constexpr cuda::Pointer no_page = ~cuda::Pointer{0};
 
   const cuda::Driver* driver_ = &driver();
   CudaDevice* device_;
   Handle context_;
   Handle stream_;
   bool owns_stream_ = false;
+  cuda::Pointer reachable_page_ = no_page;
   std::vector<cuda::Pointer> pointers_;
   std::vector<const void*> values_;
 };

@@ -21,6 +21,16 @@ Call::Call(sylvite_context& context, sylvite_call& request)
   note("device ", device().id, ": ", device().name, " (", device().architecture, ")");
 }
 
+std::list<Call::Declared>& Call::spare_tensors() {
+  thread_local std::list<Declared> spare;
+  return spare;
+}
+
+Call::~Call() {
+  constexpr std::size_t worth_keeping = 1024;
+  if (tensors_.size() <= worth_keeping) spare_tensors().splice(spare_tensors().begin(), tensors_);
+}
+
 const Tensor& Call::input(const Tensor& tensor, const char* name) {
   return declare(tensor, name, false);
 }
@@ -39,13 +49,20 @@ const Tensor& Call::output_over(const Tensor& source, const Tensor& tensor, cons
 
 const Tensor& Call::declare(const Tensor& tensor, const char* name, bool is_output) {
   check_tensor(*context_, tensor, name, running());
-  Tensor seen = tensor;
+  std::list<Declared>& spare = spare_tensors();
+  if (spare.empty()) spare.emplace_back();
+  tensors_.splice(tensors_.end(), spare, spare.begin());
+  Declared& declared = tensors_.back();
+  declared.name = name;
+  declared.is_output = is_output;
+  declared.given = declared.seen = tensor;
+  declared.may_replace = nullptr;
   if (tensor.location != device().backend) {
-    seen = compacted(tensor);
-    seen.location = device().backend;
+    declared.seen = compacted(tensor);
+    declared.seen.location = device().backend;
     note(name, " is a host array, so it is copied");
   }
-  return tensors_.emplace_back(Declared{name, is_output, tensor, seen}).seen;
+  return declared.seen;
 }
 
 const Tensor& Call::scratch(DType dtype, std::initializer_list<int64_t> shape) {

@@ -21,6 +21,9 @@ inline constexpr int64_t max_grid_extent = 65535;
 class Call {
  public:
   Call(sylvite_context& context, sylvite_call& request);
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call();
 
   [[nodiscard]] sylvite_context& context() const { return *context_; }
   [[nodiscard]] const Device& device() const { return context_->device; }
@@ -72,6 +75,8 @@ class Call {
     [[nodiscard]] bool is_staged() const { return given.location != seen.location; }
   };
 
+  // From earlier calls, to save an allocation for each tensor.
+  static std::list<Declared>& spare_tensors();
   const Tensor& declare(const Tensor& tensor, const char* name, bool is_output);
   void check_overlaps() const;
   void check_forced_variants() const;

@@ -16,7 +16,7 @@ std::string concat(const Parts&... parts) {
 }
 
 template <class... Parts>
-[[noreturn]] void fail(sylvite_status status, const Parts&... parts) {
+[[noreturn, gnu::cold, gnu::noinline]] void fail(sylvite_status status, const Parts&... parts) {
   throw Error(status, concat(parts...));
 }
 

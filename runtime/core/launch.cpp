@@ -61,8 +61,8 @@ void launch(sylvite_context& context, const Kernel& kernel, const Arguments& arg
   Invocation invocation{&context, options};
   void* user_context = &invocation;
   // Kept between calls: making them anew is a tenth of a call's host time.
-  thread_local std::vector<void*> values;
-  thread_local std::vector<BoundBuffer> buffers;
+  thread_local std::pair<std::vector<void*>, std::vector<BoundBuffer>> kept;
+  auto& [values, buffers] = kept;
   values.resize(arguments.size() + 1);
   values[0] = static_cast<void*>(&user_context);
   if (buffers.size() < arguments.size()) buffers.resize(arguments.size());

@@ -4,29 +4,15 @@
 #include <array>
 #include <cstdlib>
 #include <cstring>
-#include <numeric>
+#include <functional>
 
 #include "runtime/core/error.h"
 
 namespace sylvite::detail {
 namespace {
 
-struct TypeInfo {
-  const char* name;
-  std::size_t size;
-};
-constexpr std::array<TypeInfo, 12> types{{{"uint8", 1},
-                                          {"int8", 1},
-                                          {"uint16", 2},
-                                          {"int16", 2},
-                                          {"uint32", 4},
-                                          {"int32", 4},
-                                          {"uint64", 8},
-                                          {"int64", 8},
-                                          {"float16", 2},
-                                          {"bfloat16", 2},
-                                          {"float32", 4},
-                                          {"float64", 8}}};
+constexpr std::array type_names{"uint8",  "int8",  "uint16",  "int16",    "uint32",  "int32",
+                                "uint64", "int64", "float16", "bfloat16", "float32", "float64"};
 constexpr std::array backends{"cpu", "cuda", "opencl", "metal"};
 
 // Far past any real memory, and small enough that sums of such sizes cannot overflow.
@@ -46,7 +32,7 @@ void copy_row(const char* from, int64_t from_stride, char* to, int64_t to_stride
 
 }  // namespace
 
-const char* name_of(DType dtype) { return types.at(dtype).name; }
+const char* name_of(DType dtype) { return type_names.at(dtype); }
 const char* name_of(Backend backend) { return backends.at(backend); }
 
 std::ostream& operator<<(std::ostream& out, const Described& described) {
@@ -87,27 +73,8 @@ void require_list(const Tensor& tensor, const char* name) {
   }
 }
 
-int64_t element_size(const Tensor& tensor) {
-  return static_cast<int64_t>(sylvite_dtype_size(tensor.dtype));
-}
-
-int64_t element_count(const Tensor& tensor) {
-  return std::accumulate(tensor.shape, tensor.shape + tensor.rank, int64_t{1}, std::multiplies<>());
-}
-
 bool same_shape(const Tensor& a, const Tensor& b) {
-  return std::equal(a.shape, a.shape + a.rank, b.shape, b.shape + b.rank);
-}
-
-ByteRange byte_range(const Tensor& tensor) {
-  if (element_count(tensor) == 0) return {};
-  const int64_t size = element_size(tensor);
-  ByteRange range{tensor.byte_offset, tensor.byte_offset + size};
-  for (int d = 0; d < tensor.rank; ++d) {
-    const int64_t reach = (tensor.shape[d] - 1) * tensor.strides[d] * size;
-    (reach < 0 ? range.begin : range.end) += reach;
-  }
-  return range;
+  return std::equal(a.shape, a.shape + a.rank, b.shape, b.shape + b.rank, std::equal_to<>());
 }
 
 std::array<int, SYLVITE_MAX_RANK> memory_order(const Tensor& tensor) {
@@ -170,13 +137,6 @@ bool same_elements(const Tensor& a, const Tensor& b) {
     if (a.shape[d] > 1 && a.strides[d] != b.strides[d]) return false;
   }
   return byte_distance(a, b) == 0 && element_size(a) == element_size(b) && same_shape(a, b);
-}
-
-int64_t misalignment(const Tensor& tensor, int64_t alignment) {
-  // OpenCL and Metal hand out handles to buffers that start aligned.
-  const bool addresses = tensor.location == SYLVITE_CPU || tensor.location == SYLVITE_CUDA;
-  const std::uintptr_t base = addresses ? reinterpret_cast<std::uintptr_t>(tensor.data) : 0;
-  return static_cast<int64_t>((base + tensor.byte_offset) % alignment);
 }
 
 Tensor restrided(const Tensor& tensor, DType dtype, std::initializer_list<Dimension> dimensions) {
@@ -247,8 +207,8 @@ void copy_elements(const Tensor& source, const Tensor& destination) {
 }  // namespace sylvite::detail
 
 size_t sylvite_dtype_size(sylvite_dtype dtype) {
-  using sylvite::detail::types;
-  return static_cast<size_t>(dtype) < types.size() ? types[dtype].size : 0;
+  using sylvite::detail::type_sizes;
+  return static_cast<size_t>(dtype) < type_sizes.size() ? type_sizes[dtype] : 0;
 }
 
 sylvite_tensor sylvite_tensor_dense(void* data, sylvite_backend location, sylvite_dtype dtype,

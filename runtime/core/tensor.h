@@ -1,6 +1,7 @@
 // Questions about strided views, and views made from views.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <initializer_list>
@@ -36,8 +37,14 @@ void validate(const Tensor& tensor, const char* name);
 // Refuses a view that is not of rank 1, or is too long for one kernel to index.
 void require_list(const Tensor& tensor, const char* name);
 
-int64_t element_size(const Tensor& tensor);
-int64_t element_count(const Tensor& tensor);
+// The small ones are inline, because a concat asks them of each of its inputs.
+inline constexpr std::array<std::uint8_t, 12> type_sizes{1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4, 8};
+inline int64_t element_size(const Tensor& tensor) { return type_sizes[tensor.dtype]; }
+inline int64_t element_count(const Tensor& tensor) {
+  int64_t count = 1;
+  for (int d = 0; d < tensor.rank; ++d) count *= tensor.shape[d];
+  return count;
+}
 bool same_shape(const Tensor& a, const Tensor& b);
 
 // The bytes from the lowest element to past the highest, counted from `data`.
@@ -46,7 +53,18 @@ struct ByteRange {
   int64_t end = 0;
   [[nodiscard]] int64_t size() const { return end - begin; }
 };
-ByteRange byte_range(const Tensor& tensor);
+inline ByteRange byte_range(const Tensor& tensor) {
+  const int64_t size = element_size(tensor);
+  int64_t below = 0;
+  int64_t above = size;
+  for (int d = 0; d < tensor.rank; ++d) {
+    if (tensor.shape[d] == 0) return {};
+    const int64_t reach = (tensor.shape[d] - 1) * tensor.strides[d] * size;
+    below += std::min<int64_t>(reach, 0);
+    above += std::max<int64_t>(reach, 0);
+  }
+  return {tensor.byte_offset + below, tensor.byte_offset + above};
+}
 
 // The dimensions from the smallest stride to the largest.
 std::array<int, SYLVITE_MAX_RANK> memory_order(const Tensor& tensor);
@@ -65,8 +83,13 @@ bool elements_overlap(const Tensor& a, const Tensor& b);
 // Whether the views name the same bytes in the same order.
 bool same_elements(const Tensor& a, const Tensor& b);
 
-// How many bytes the first element lies past a multiple of `alignment`.
-int64_t misalignment(const Tensor& tensor, int64_t alignment);
+// How many bytes the first element lies past a multiple of `alignment`, a power of two.
+inline int64_t misalignment(const Tensor& tensor, int64_t alignment) {
+  // OpenCL and Metal hand out handles to buffers that start aligned.
+  const bool addresses = tensor.location == SYLVITE_CPU || tensor.location == SYLVITE_CUDA;
+  const std::uintptr_t base = addresses ? reinterpret_cast<std::uintptr_t>(tensor.data) : 0;
+  return static_cast<int64_t>((base + tensor.byte_offset) & (alignment - 1));
+}
 
 // The first element of a host tensor.
 template <class T = char>

@@ -14,9 +14,10 @@ namespace {
 
 using concat::Spec;
 
-std::vector<std::string> names_of(std::size_t count) {
-  std::vector<std::string> names(count, "arrays[");
-  for (std::size_t i = 0; i < count; ++i) (names[i] += std::to_string(i)) += ']';
+// At least that many, kept between calls.
+const std::vector<std::string>& names_for(std::size_t count) {
+  thread_local std::vector<std::string> names;
+  while (names.size() < count) names.push_back("arrays[" + std::to_string(names.size()) + "]");
   return names;
 }
 
@@ -82,8 +83,9 @@ ConcatVariants::Choice choose_for_rows(Call& call, const std::vector<Placed>& in
 void copy_strided(Call& call, const ConcatVariants::Choice& choice, const Tensor& from,
                   const Tensor& to) {
   constexpr int rank = concat::strided_rank;
-  for_each_piece(collapsed({from, to}, rank), rank, [&](const std::vector<Tensor>& piece) {
-    call.launch(choice, {in_words(piece[0], choice.spec), in_words(piece[1], choice.spec)});
+  for_each_piece(collapsed({from, to}, rank), rank, [&](std::vector<Tensor> piece) {
+    for (Tensor& tensor : piece) split_into_words(tensor, choice.spec);
+    call.launch(choice, {piece[0], piece[1]});
   });
 }
 
@@ -94,11 +96,12 @@ void run(Call& call, const std::vector<const Tensor*>& inputs, const Tensor& out
   std::vector<Placed> placed;
   placed.reserve(inputs.size());
   std::vector<Strided> strided;
+  const int64_t index_bytes = out_rows ? out_rows->width / out.shape[axis] : 0;
   int64_t begin = 0;
   for (const Tensor* input : inputs) {
     if (input->shape[axis] == 0) continue;
     if (const auto rows = out_rows ? layout.rows_of(*input) : std::nullopt) {
-      placed.push_back({*rows, begin * (out_rows->width / out.shape[axis])});
+      placed.push_back({*rows, begin * index_bytes});
     } else {
       strided.push_back({input, begin});
     }
@@ -133,7 +136,7 @@ sylvite_status sylvite_concat_shape(const sylvite_tensor* arrays, size_t count, 
   return guarded([&] {
     require(shape != nullptr, "shape is null");
     require_arrays(arrays, count);
-    const std::vector<std::string> names = names_of(count);
+    const std::vector<std::string>& names = names_for(count);
     for (std::size_t i = 0; i < count; ++i) validate(arrays[i], names[i].c_str());
     const Joined joined(arrays, count, axis);
     std::copy_n(joined.form.shape, joined.form.rank, shape);
@@ -142,10 +145,9 @@ sylvite_status sylvite_concat_shape(const sylvite_tensor* arrays, size_t count, 
 
 sylvite_status sylvite_concat(sylvite_context* context, const sylvite_tensor* arrays, size_t count,
                               int axis, const sylvite_tensor* out, sylvite_call* call) {
-  std::vector<std::string> names;  // The call refers to them until it ends.
   return run_call(context, call, [&](Call& running) {
     require_arrays(arrays, count);
-    names = names_of(count);
+    const std::vector<std::string>& names = names_for(count);
     std::vector<const sylvite_tensor*> inputs(count);
     for (std::size_t i = 0; i < count; ++i) inputs[i] = &running.input(arrays[i], names[i].c_str());
     const auto [form, along] = Joined(arrays, count, axis);

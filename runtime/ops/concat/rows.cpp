@@ -17,7 +17,8 @@ void launch_group(Call& call, const ConcatVariants::Choice& choice,
   const concat::Spec& spec = choice.spec;
   const int64_t start = group.front().start;
   const Rows out = whole_out.columns(start, group.back().start + group.back().rows.width - start);
-  const int64_t width = out.width / spec.unit;
+  const int unit_shift = __builtin_ctz(spec.unit);
+  const int64_t width = out.width >> unit_shift;
 
   int64_t step = std::max(out.width, std::abs(out.stride));
   for (const Placed& input : group) step = std::max(step, std::abs(input.rows.stride));
@@ -25,25 +26,35 @@ void launch_group(Call& call, const ConcatVariants::Choice& choice,
 
   for (int64_t first = 0; first < out.count; first += band) {
     const int64_t count = std::min(band, out.count - first);
-    const auto buffer = [&](const Rows& rows) {
-      Tensor units = restrided(*rows.tensor, rows.tensor->dtype,
-                               {{count, rows.stride / spec.unit}, {rows.width / spec.unit, 1}});
-      units.byte_offset += rows.skipped + first * rows.stride;
-      return in_words(units, spec);
-    };
     Arguments arguments;
-    arguments.reserve(2 * spec.slots + 5);
+    arguments.reserve(2 * spec.slots + 8);
+    const auto add_buffer = [&](const Rows& rows) {
+      auto& units = std::get<Tensor>(arguments.emplace_back(*rows.tensor));
+      units.byte_offset += rows.skipped + first * rows.stride;
+      units.rank = 2;
+      units.shape[0] = count;
+      units.shape[1] = rows.width >> unit_shift;
+      units.strides[0] = rows.stride >> unit_shift;
+      units.strides[1] = 1;
+      split_into_words(units, spec);
+    };
     for (const Placed& input : group) {
-      arguments.emplace_back(buffer(input.rows));
-      arguments.emplace_back(static_cast<int32_t>((input.start - start) / spec.unit));
+      add_buffer(input.rows);
+      arguments.emplace_back(static_cast<int32_t>((input.start - start) >> unit_shift));
     }
     for (auto slot = static_cast<int>(group.size()); slot < spec.slots; ++slot) {
       arguments.push_back(arguments.front());
       arguments.emplace_back(static_cast<int32_t>(width));
     }
     add_divisor(arguments, width);
-    arguments.emplace_back(static_cast<int32_t>(width * count));
-    arguments.emplace_back(buffer(out));
+    // Whole rows in each round, unless that would leave many of the last round's hands empty.
+    const int64_t items = choice.knobs.items;
+    const bool whole_rows = count >= 4 * items;
+    const int64_t rows_per_round = divide_up(count, items);
+    const int64_t hands = whole_rows ? rows_per_round * width : divide_up(count * width, items);
+    arguments.insert(arguments.end(), {static_cast<int32_t>(count), static_cast<int32_t>(hands),
+                                       whole_rows, static_cast<int32_t>(rows_per_round)});
+    add_buffer(out);
     call.launch(choice, arguments);
   }
 }
@@ -94,12 +105,13 @@ void join_rows(Call& call, const ConcatVariants::Choice& choice, const std::vect
   launch_group(call, choice, group, out);
 }
 
-Tensor in_words(Tensor units, const concat::Spec& spec) {
-  units.dtype = std::array{SYLVITE_UINT8, SYLVITE_UINT16, SYLVITE_UINT32}.at(spec.word_bytes() / 2);
-  for (int d = 0; d < units.rank; ++d) units.strides[d] *= spec.words();
-  units.shape[units.rank] = spec.words();
+void split_into_words(Tensor& units, const concat::Spec& spec) {
+  constexpr std::array word_types{SYLVITE_UINT8, SYLVITE_UINT16, SYLVITE_UINT32};
+  const int words = spec.words();
+  units.dtype = word_types.at(spec.word_bytes() / 2);
+  for (int d = 0; d < units.rank; ++d) units.strides[d] *= words;
+  units.shape[units.rank] = words;
   units.strides[units.rank++] = 1;
-  return units;
 }
 
 }  // namespace sylvite::detail

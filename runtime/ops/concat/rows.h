@@ -47,7 +47,7 @@ struct Placed {
 void join_rows(Call& call, const ConcatVariants::Choice& choice, const std::vector<Placed>& inputs,
                const Rows& out);
 
-// The same memory with each unit as an innermost dimension of words. Strides must be in units.
-Tensor in_words(Tensor units, const concat::Spec& spec);
+// Gives each unit an innermost dimension of words. The strides must be in units.
+void split_into_words(Tensor& units, const concat::Spec& spec);
 
 }  // namespace sylvite::detail
