@@ -85,8 +85,8 @@ Expr harris_response(CornerStages& s) {
   return clamp(mean(0) * mean(2) - mean(1) * mean(1) - ((trace * trace) >> 4), 0, max_response);
 }
 
-// The strength in 16 bits: a piecewise linear logarithm of the response, which doubles every two
-// octaves so that the coarse levels keep a share of the points.
+// The strength in 16 bits: a piecewise linear logarithm of the response. That counts double for
+// every two octaves, so that the coarse levels keep a share of the points.
 Expr strength_of(const Expr& response, const Expr& level) {
   const Expr logarithm = (reinterpret<int>(cast<float>(response)) >> 12) - (127 << 11);
   return 1 + logarithm + level * (1024 / levels_per_octave);
@@ -137,7 +137,7 @@ CornerStages define_corners(const ImageParam& atlas, const Levels<Expr>& image,
     }
   }
 
-  // A byte: the pixel in the cell, and where in that pixel a parabola through three peaks.
+  // A byte: the pixel in the cell, and where in it a parabola through three responses peaks.
   const auto refined = [&](const Expr& pixel, int dx, int dy) {
     const Expr before = cast<int>(abs(beside(-dx, -dy)));
     const Expr after = cast<int>(abs(beside(dx, dy)));

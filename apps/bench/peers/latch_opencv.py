@@ -6,6 +6,7 @@ testdata/cv/detectors_descriptors_evaluation/images_datasets. Run it under `task
 
 import argparse
 import importlib
+import time
 import timeit
 from collections.abc import Callable
 from functools import partial
@@ -58,7 +59,7 @@ def compare_speed(image: Any, count: int = 10000) -> None:
             "sylvite": partial(sylvite.latch, image, points, mode="opencv", nbytes=nbytes),
         }
         for name, call in calls.items():
-            seconds = min(timeit.repeat(call, number=1, repeat=7))
+            seconds = min(timeit.repeat(call, timer=time.process_time, number=1, repeat=7))
             print(f"{name}, {nbytes} bytes: {1e6 * seconds / count:.2f} µs a point")
 
 

@@ -73,7 +73,7 @@ class Atlas {
             {image.top(content == pyramid ? levels : 1) + atlas_padding,
              detail::round_up(image.image_width, resample_columns) + atlas_padding})) {}
 
-  // Call it after `start`.
+  // Call it after `start`. Returns the whole atlas.
   [[nodiscard]] const Tensor& fill(const Tensor& image) const {
     if (content_ == blurred) {
       resample(image, opencv_blur, 0, 1);
