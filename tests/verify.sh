@@ -38,7 +38,8 @@ verify_fuzz() {
   mkdir -p "$tree/corpus"
   cp tests/fuzz/corpus/* "$tree/corpus"
   clang++ -std=c++17 -O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I . \
-    -I runtime/include tests/fuzz/{readers,fuzzer}.cpp apps/io/*.cpp runtime/core/tensor.cpp \
+    -I runtime/include tests/fuzz/{readers,fuzzer}.cpp apps/io/*.cpp \
+    runtime/core/{error,tensor}.cpp runtime/ops/latch/table.cpp \
     autotune/records/{files,json,plan_file,space_file,trial_log,tuning_file}.cpp \
     autotune/search/{space,statistics}.cpp -lpng -ljpeg -o "$tree/fuzzer"
   # Add an input that fails to tests/fuzz/corpus, which CI replays.

@@ -8,6 +8,7 @@
 #include "autotune/records/space_file.h"
 #include "autotune/records/trial_log.h"
 #include "autotune/records/tuning_file.h"
+#include "sylvite/latch.h"
 
 namespace sylvite::test {
 
@@ -26,6 +27,11 @@ int read_as_anything(std::string_view bytes) {
     attempt([&] { io::decode_ppm(bytes); });
   } else if (io::starts_with(bytes, "II") || io::starts_with(bytes, "MM")) {
     attempt([&] { io::upright(io::allocate_pixels(2, 3, 3), bytes); });
+  } else if (io::starts_with(bytes, "#")) {
+    attempt([&] {
+      sylvite_latch_table table{};
+      check(sylvite_latch_table_parse(bytes.data(), bytes.size(), &table));
+    });
   } else {
     static const tune::TemporaryFolder folder(std::filesystem::temp_directory_path());
     const std::filesystem::path file = folder.path() / "plan";
