@@ -30,9 +30,6 @@ function(sylvite_add_generator op)
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/generators)
   # Kernels depend on this copy, so an edit that leaves the program as it was regenerates none.
   set(copy ${PROJECT_BINARY_DIR}/generators/${op}_generator.last)
-  if(NOT EXISTS ${copy} AND EXISTS ${PROJECT_BINARY_DIR}/generators/${op}_generator)
-    execute_process(COMMAND cp -p ${PROJECT_BINARY_DIR}/generators/${op}_generator ${copy})
-  endif()
   add_custom_command(
     TARGET ${op}_generator POST_BUILD
     COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_FILE:${op}_generator> ${copy}

@@ -10,20 +10,10 @@ target_compile_options(sylvite_internal PRIVATE -ffunction-sections)
 target_compile_options(sylvite_internal PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
 
 # Halide's runtime, for its thread pool and messages. halide_hooks.cpp replaces its weak functions.
-set(generate Halide::GenRT -r halide_runtime -o . target=${SYLVITE_HOST_TARGET})
-if(APPLE)
-  # Hidden at the source, because Zig's linker ignores a list of exports.
-  separate_arguments(compiler_arguments UNIX_COMMAND "${CMAKE_C_COMPILER_ARG1}")
-  add_custom_command(
-    OUTPUT halide_runtime.o
-    COMMAND ${generate} -e assembly
-    COMMAND sed -i.before "s/[.]globl/.private_extern/" halide_runtime.s
-    COMMAND ${CMAKE_C_COMPILER} ${compiler_arguments} -c halide_runtime.s -o halide_runtime.o
-    VERBATIM)
-  set_source_files_properties(halide_hooks.cpp PROPERTIES COMPILE_OPTIONS -fvisibility=hidden)
-else()
-  add_custom_command(OUTPUT halide_runtime.o COMMAND ${generate} -e object VERBATIM)
-endif()
+add_custom_command(
+  OUTPUT halide_runtime.o
+  COMMAND Halide::GenRT -r halide_runtime -e object -o . target=${SYLVITE_HOST_TARGET}
+  VERBATIM)
 target_sources(sylvite_internal PRIVATE halide_hooks.cpp halide_runtime.o)
 
 foreach(op IN LISTS SYLVITE_OPERATORS)

@@ -73,9 +73,6 @@ verify_macos() {
     python-zig c++ -target aarch64-macos -std=c++17 -I runtime/include "$example" \
       "$tree/lib/libsylvite.dylib" -o "$tree/$(basename "$example" .cpp)"
   done
-  install_packages llvm
-  llvm-nm --extern-only --defined-only "$tree/lib/libsylvite.dylib" >"$tree/exports"
-  if grep -i halide "$tree/exports"; then die "the library exports Halide's symbols"; fi
 }
 
 verify_metal() {
