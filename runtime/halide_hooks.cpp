@@ -54,18 +54,20 @@ int run_kernel(void* user_context, GpuLaunch launch, const Size* sizes, void* co
     launch.compile_only = invocation.options.compile_only;
     std::size_t count = 0;
     while (size_of(sizes[count]) != 0) ++count;
+    thread_local std::vector<GpuLaunch::Parameter> kept;  // Saves an allocation.
+    launch.parameters = std::move(kept);
     launch.parameters.resize(count);
     for (std::size_t i = 0; i < count; ++i) {
       GpuLaunch::Parameter& parameter = launch.parameters[i];
       parameter.size = size_of(sizes[i]);
-      if (is_buffer[i] == 0) {
-        parameter.scalar = values[i];
-      } else {
+      parameter.scalar = is_buffer[i] == 0 ? values[i] : nullptr;
+      if (is_buffer[i] != 0) {
         parameter.buffer = bound_buffer(values[i]).address;
         parameter.window = bound_buffer(values[i]).window;
       }
     }
     invocation.context->queue->launch(launch);
+    kept = std::move(launch.parameters);
   });
 }
 

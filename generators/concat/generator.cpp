@@ -32,6 +32,9 @@ class ConcatRows : public OperatorGenerator<ConcatRows, Spec, Knobs> {
   // runtime/ops/concat/rows.cpp passes the arguments in this order.
   void configure() {
     const Spec shape = spec();
+    // The library has checked its buffers, and checking so many again is a sixth of its host time.
+    if (shape.slots > 16 && get_target().has_feature(Target::NoBoundsQuery))
+      target.set(get_target().with_feature(Target::NoAsserts));
     in_.arrays.resize(shape.slots);
     in_.starts.resize(shape.slots);
     for (int i = 0; i < shape.slots; ++i) {

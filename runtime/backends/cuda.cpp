@@ -1,4 +1,5 @@
 #include <array>
+#include <cstring>
 #include <map>
 #include <mutex>
 #include <tuple>
@@ -201,17 +202,14 @@ class CudaQueue : public Queue {
     Handle function = device_->function(launch);
     if (launch.compile_only) return;
 
-    const std::size_t count = launch.parameters.size();
-    pointers_.resize(count);
-    values_.resize(count);
-    for (std::size_t i = 0; i < count; ++i) {
-      const GpuLaunch::Parameter& parameter = launch.parameters[i];
-      pointers_[i] = pointer(parameter.buffer);
-      values_[i] = parameter.scalar ? parameter.scalar : &pointers_[i];
-    }
+    std::size_t bytes = pack(launch.parameters);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver's keys are small integers.
+    const auto key = [](std::uintptr_t value) { return reinterpret_cast<void*>(value); };
+    std::array<void*, 5> extra{key(cuda::launch_buffer), packed_.data(),
+                               key(cuda::launch_buffer_size), &bytes, nullptr};
     const auto& [blocks, threads] = std::tie(launch.blocks, launch.threads);
     check(driver().launch(function, blocks[0], blocks[1], blocks[2], threads[0], threads[1],
-                          threads[2], launch.shared_bytes, stream_, values_.data(), nullptr),
+                          threads[2], launch.shared_bytes, stream_, nullptr, extra.data()),
           "launch a kernel");
   }
 
@@ -221,6 +219,28 @@ class CudaQueue : public Queue {
   }
 
  private:
+  // Lays parameters out as a kernel reads them, which the driver does more slowly.
+  std::size_t pack(const std::vector<GpuLaunch::Parameter>& parameters) {
+    packed_.resize(std::max(packed_.size(), parameters.size() * sizeof(cuda::Pointer)));
+    std::size_t bytes = 0;
+    const auto append = [&](const void* value, std::size_t size) {
+      bytes = (bytes + size - 1) & ~(size - 1);
+      std::memcpy(&packed_[bytes], value, size);
+      bytes += size;
+    };
+    for (const GpuLaunch::Parameter& parameter : parameters) {
+      if (!parameter.scalar) {
+        const cuda::Pointer address = pointer(parameter.buffer);
+        append(&address, sizeof(address));
+      } else if (parameter.size == 4) {
+        append(parameter.scalar, 4);  // A constant size is one move.
+      } else {
+        append(parameter.scalar, parameter.size);
+      }
+    }
+    return bytes;
+  }
+
   // The next call's memory may have been freed meanwhile, so it is checked afresh.
   CurrentContext begin_work() {
     reachable_page_ = no_page;
@@ -250,8 +270,7 @@ class CudaQueue : public Queue {
   Handle stream_;
   bool owns_stream_ = false;
   cuda::Pointer reachable_page_ = no_page;
-  std::vector<cuda::Pointer> pointers_;
-  std::vector<const void*> values_;
+  std::vector<char> packed_;
 };
 
 std::unique_ptr<Queue> CudaDevice::open_queue() { return std::make_unique<CudaQueue>(*this); }

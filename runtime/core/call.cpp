@@ -57,6 +57,9 @@ const Tensor& Call::declare(const Tensor& tensor, const char* name, bool is_outp
   declared.is_output = is_output;
   declared.given = declared.seen = tensor;
   declared.may_replace = nullptr;
+  const ByteRange range = byte_range(tensor);
+  declared.begin = reinterpret_cast<std::uintptr_t>(tensor.data) + range.begin;
+  declared.end = declared.begin + range.size();
   if (tensor.location != device().backend) {
     declared.seen = compacted(tensor);
     declared.seen.location = device().backend;
@@ -77,6 +80,7 @@ void Call::check_overlaps() const {
   for (const Declared& written : tensors_) {
     if (!written.is_output) continue;
     for (const Declared& other : tensors_) {
+      if (other.end <= written.begin || written.end <= other.begin) continue;
       if (&other == &written || !elements_overlap(written.given, other.given)) continue;
       require(written.may_replace == &other.seen, written.name, " overlaps ", other.name);
       require(same_elements(written.given, other.given), written.name, " overlaps ", other.name,

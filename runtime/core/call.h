@@ -72,6 +72,7 @@ class Call {
     Tensor given;
     Tensor seen;
     const Tensor* may_replace = nullptr;  // The `seen` of an input.
+    std::uintptr_t begin, end;            // Tensors that overlap have spans that meet.
     [[nodiscard]] bool is_staged() const { return given.location != seen.location; }
   };
 
