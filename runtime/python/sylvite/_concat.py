@@ -15,8 +15,7 @@ def run(place: Place, arrays: Sequence[Any], axis: int) -> Any:
         out = place.empty_planes(arrays[0], shape)
         return place.view(out), out
 
-    views = [place.view(array) for array in arrays]
-    return place.result(_native.concat(place.runner, views, axis, allocate))
+    return place.result(_native.concat(place.runner, place.views(arrays), axis, allocate))
 
 
 def _as_bits(arrays: Sequence[Any]) -> list[Any] | None:

@@ -56,6 +56,9 @@ class Place:
             return array
         return array.__dlpack__(stream=self.stream or 1)  # DLPack numbers the default stream 1.
 
+    def views(self, arrays: Sequence[Any]) -> list[object]:
+        return [self.view(array) for array in arrays]
+
     def empty(self, like: Any, shape: Sequence[int]) -> Any:
         return np.empty(shape, like.dtype)
 

@@ -76,6 +76,10 @@ class TorchPlace(Place):
             return array if _READS_TENSORS else to_dlpack(array)
         return None if array is None else super().view(array)
 
+    def views(self, arrays: Sequence[Any]) -> list[object]:
+        plain = _READS_TENSORS and set(map(type, arrays)) == {Tensor}
+        return list(arrays) if plain else super().views(arrays)
+
     empty = staticmethod(empty)
     empty_like = staticmethod(torch.empty_like)  # type: ignore[assignment]
     empty_planes = staticmethod(empty_planes)

@@ -49,20 +49,30 @@ _op = register(
 )
 
 
+def _needs_no_dispatch(arrays: list[Tensor]) -> bool:
+    """No loop here is Python's, because there may be many arrays."""
+    return not (
+        is_compiling()
+        or is_watched()
+        or not set(map(type, arrays)).issubset(PLAIN_TYPES)
+        or arrays[0].is_meta
+        or (torch.is_grad_enabled() and torch._C._any_requires_grad(arrays))
+        or any(map(Tensor.is_neg, arrays))
+    )
+
+
 def concat(arrays: Sequence[Tensor], axis: int = 0, *, dim: int | None = None) -> Tensor:
     """`sylvite.concat`, with gradients of any order. `dim` is PyTorch's name for `axis`."""
     arrays, axis = list(arrays), integer(axis if dim is None else dim, "axis")
     if not arrays:
         raise ValueError("there are no arrays to join")
-    direct = not is_compiling() and not is_watched()
-    for array in arrays:
-        if not direct or type(array) not in PLAIN_TYPES or array.requires_grad or array.is_neg():
-            check_tensor(array, "each of the arrays")
-            direct = False
+    direct = _needs_no_dispatch(arrays)
+    for array in () if direct else arrays:
+        check_tensor(array, "each of the arrays")
     if forward_ad._current_level >= 0 and any(
         forward_ad.unpack_dual(array).tangent is not None  # type: ignore[no-untyped-call]
         for array in arrays
     ):
         raise NotImplementedError("concat has no forward-mode derivative")
-    joined: Tensor = (_kernel if direct and not arrays[0].is_meta else _op)(arrays, axis)
+    joined: Tensor = (_kernel if direct else _op)(arrays, axis)
     return joined
