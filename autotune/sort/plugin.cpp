@@ -1,34 +1,52 @@
-// A workload sorts random keys, with their positions as values if it has any.
+// A workload sorts scrambled keys, with their positions as values if it has any. A key follows from
+// its position, so one pass over a result checks it, far sooner than a reference sort would.
 #include "autotune/plugin.h"
 
-#include <random>
+#include <utility>
 
-#include "autotune/sort/reference.h"
 #include "runtime/core/tensor.h"
 #include "schedules/sort/knobs.h"
+#include "sylvite/sort.hpp"
 
 namespace sylvite::tune {
 namespace {
 
-// Little-endian, so the low bytes of `bits` are the element.
-void store(const Tensor& list, int64_t index, uint64_t bits) {
-  const int64_t size = detail::element_size(list);
-  std::memcpy(detail::host_address(list) + (index * size), &bits, size);
-}
+// A dense list of uint32 or uint64 on the host.
+class List {
+ public:
+  explicit List(const Tensor& tensor)
+      : data_(detail::host_address(tensor)), wide_(tensor.dtype == SYLVITE_UINT64) {}
 
-uint64_t load(const Tensor& list, int64_t index) {
-  const int64_t size = detail::element_size(list);
-  uint64_t bits = 0;
-  std::memcpy(&bits, detail::host_address(list) + (index * size), size);
-  return bits;
+  uint64_t operator[](int64_t i) const { return wide_ ? as<uint64_t>()[i] : as<uint32_t>()[i]; }
+  void set(int64_t i, uint64_t value) const {
+    if (wide_) {
+      as<uint64_t>()[i] = value;
+    } else {
+      as<uint32_t>()[i] = value;
+    }
+  }
+
+ private:
+  template <class T>
+  [[nodiscard]] T* as() const {
+    return static_cast<T*>(data_);
+  }
+
+  void* data_;
+  bool wide_;
+};
+
+uint64_t scrambled(uint64_t bits) {
+  for (int round = 0; round < 2; ++round) bits = (bits ^ (bits >> 29)) * 0x9e3779b97f4a7c15;
+  return bits ^ (bits >> 32);
 }
 
 class SortProblem : public Problem {
  public:
   struct Workload {
     int length = 1 << 24;
-    int words =
-        1;  // Of an item: a 32-bit key; with a value; a 64-bit key and values of 4 and 8 bytes.
+    // Of an item: a 32-bit key; with a value; a 64-bit key and a value of 4 bytes, or of 8.
+    int words = 1;
     sort::Step step = sort::Step::scatter;  // Two of them come with other calls than a sort.
 
     void declare(SpecFields& field) {
@@ -41,7 +59,8 @@ class SortProblem : public Problem {
     }
   };
 
-  SortProblem(const Context& /*context*/, const Workload& w) : step_(w.step) {
+  SortProblem(const Context& /*context*/, const Workload& w)
+      : step_(w.step), length_(w.length), key_mask_(w.words > 2 ? UINT64_MAX : UINT32_MAX) {
     inputs = outputs = {view(nullptr, w.words > 2 ? SYLVITE_UINT64 : SYLVITE_UINT32, {w.length})};
     if (step_ == sort::Step::histogram) {
       outputs = {view(nullptr, SYLVITE_UINT32, {sort::digit_values})};
@@ -52,22 +71,13 @@ class SortProblem : public Problem {
   }
 
   void prepare(const Tensors& in) override {
-    std::mt19937_64 random(1);
-    reference::Bits keys(in[0].shape[0]);
-    for (int64_t i = 0; i < in[0].shape[0]; ++i) {
-      store(in[0], i, random());
-      keys[i] = load(in[0], i);
-      if (in.size() > 1) store(in[1], i, i);
+    const List keys(in[0]), values(in.back());
+    checksum_ = 0;
+    for (int64_t i = 0; i < length_; ++i) {
+      values.set(i, i);
+      keys.set(i, key_at(i));
+      checksum_ += scrambled(key_at(i));
     }
-    if (step_ == sort::Step::histogram) {
-      expected_.assign(1, reference::Bits(sort::digit_values));
-      for (const uint64_t key : keys) ++expected_[0][key % sort::digit_values];
-      return;
-    }
-    const std::vector<int64_t> order = reference::stable_order(keys, in[0].dtype, {});
-    expected_.assign(in.size(), {order.begin(), order.end()});
-    if (step_ == sort::Step::indices) return;
-    for (uint64_t& position : expected_[0]) position = keys[position];
   }
 
   sylvite_status call(sylvite_context* context, sylvite_call* request, const Tensors& in,
@@ -79,18 +89,43 @@ class SortProblem : public Problem {
   }
 
   [[nodiscard]] std::string mismatch(const Tensors& out) const override {
-    for (std::size_t k = 0; k < out.size(); ++k) {
-      for (int64_t i = 0; i < out[k].shape[0]; ++i) {
-        if (load(out[k], i) == expected_[k][i]) continue;
-        return "element " + std::to_string(i) + " of output " + std::to_string(k) + " is wrong";
-      }
+    if (step_ == sort::Step::histogram) return wrong_count(List(out[0]));
+    const bool has_keys = step_ != sort::Step::indices;
+    const bool has_positions = !has_keys || out.size() > 1;
+    const List keys(out[0]), positions(out.back());
+    std::pair<uint64_t, uint64_t> previous;
+    uint64_t checksum = 0;
+    for (int64_t i = 0; i < length_; ++i) {
+      const uint64_t position = has_positions ? positions[i] : i;
+      const std::pair item(has_keys ? keys[i] : key_at(position), position);
+      const bool belongs = position < static_cast<uint64_t>(length_) &&
+                           (!has_positions || item.first == key_at(position));
+      if (!belongs || (i > 0 && item <= previous)) return "item " + std::to_string(i) + " is wrong";
+      previous = item;
+      checksum += scrambled(item.first);
+    }
+    return checksum == checksum_ ? "" : "the keys are not those that went in";
+  }
+
+ private:
+  // Every 16th key comes twice, which shows whether the sort is stable.
+  [[nodiscard]] uint64_t key_at(uint64_t position) const {
+    return scrambled(position % 16 == 9 ? position - 9 : position) & key_mask_;
+  }
+
+  [[nodiscard]] std::string wrong_count(const List& counts) const {
+    std::vector<uint64_t> expected(sort::digit_values);
+    for (int64_t i = 0; i < length_; ++i) ++expected[key_at(i) % sort::digit_values];
+    for (int digit = 0; digit < sort::digit_values; ++digit) {
+      if (counts[digit] != expected[digit]) return "count " + std::to_string(digit) + " is wrong";
     }
     return "";
   }
 
- private:
   sort::Step step_;
-  std::vector<reference::Bits> expected_;
+  int64_t length_;
+  uint64_t key_mask_;
+  uint64_t checksum_ = 0;
 };
 
 }  // namespace

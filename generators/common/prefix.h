@@ -39,36 +39,37 @@ struct WorkerPrefix {
 
   Halide::Func values;        // (member, group, tile)
   Halide::Func group_sums;    // (group, tile), with zeros before the first.
-  Halide::Func across;        // (group, tile): the sum of earlier groups, and of all.
+  Halide::Func earlier;       // (group, tile): the sum of the groups before it.
   Halide::Func within_group;  // A running sum for each group.
   Halide::Func sums;          // (member, group, tile)
 
   WorkerPrefix() = default;
 
-  // `value` takes a worker and a tile. `start` takes the tile's total and the tile, and gives what
-  // the first worker starts from.
-  using Function = std::function<Halide::Expr(Halide::Expr, Halide::Expr)>;
-  WorkerPrefix(const std::string& name, int workers, const Function& value, const Function& start)
+  // `value` takes a worker and a tile.
+  WorkerPrefix(const std::string& name, int workers,
+               const std::function<Halide::Expr(Halide::Expr, Halide::Expr)>& value)
       : values(name + "_values"),
         group_sums(name + "_group_sums"),
-        across(name + "_across"),
+        earlier(name + "_earlier"),
         sums(name + "_sums") {
     using namespace Halide;
     const Var member("member"), group("group"), tile("tile");
+    const int groups = workers / group_size;
     values(member, group, tile) = value(group * group_size + member, tile);
+    const auto value_at = [&](Expr k, Expr g, Expr t) -> Expr {
+      return values(k, clamp(g, 0, groups - 1), t);
+    };
     Expr group_sum = Expr(0U);
-    for (int k = 0; k < group_size; ++k) group_sum += values(k, max(group, 0), tile);
+    for (int k = 0; k < group_size; ++k) group_sum += value_at(k, group, tile);
     group_sums(group, tile) = select(group < 0, 0, group_sum);
 
-    const RDom other(0, workers / group_size, name + "_other");
-    across(group, tile) = {Expr(0U), Expr(0U)};
-    across(group, tile) += Tuple(group_sums(group - 1 - other, tile), group_sums(other, tile));
-    within_group = running_sum(name + "_within_group", group_size - 1,
-                               [&](Expr k, Expr g, Expr t) -> Expr { return values(k, g, t); });
-    sums(member, group, tile) = start(across(group, tile)[1], tile) + across(group, tile)[0] +
-                                within_group(member, group, tile);
+    const RDom back(1, groups, name + "_back");
+    earlier(group, tile) += group_sums(group - back, tile);
+    within_group = running_sum(name + "_within_group", group_size - 1, value_at);
+    sums(member, group, tile) = earlier(group, tile) + within_group(member, group, tile);
   }
 
+  // For the worker after the last, this is the total.
   [[nodiscard]] Halide::Expr before(const Halide::Expr& worker, const Halide::Expr& tile) const {
     return sums(worker % group_size, worker / group_size, tile);
   }

@@ -2,7 +2,7 @@
 //
 // A Func that is computed at the block level and stored in registers gets from Halide a private
 // array with room for every thread's values, which ends up in memory. These passes cut it to the
-// thread's own, and drop the barriers that such stages do not need.
+// thread's own, and drop the barriers and branches that such stages do not need.
 #pragma once
 
 #include <Halide.h>
@@ -96,9 +96,12 @@ class DropIdleBarriers : public IRMutator {
 
   // A loop's body may follow itself, and a branch or a loop may be skipped.
   Stmt visit(const For* loop) override {
-    pending_ = !is_gpu(loop->for_type);
+    if (is_gpu(loop->for_type)) return IRMutator::visit(loop);
+    const bool before = pending_;
+    IRMutator::visit(loop);
+    pending_ |= before;
     Stmt result = IRMutator::visit(loop);
-    pending_ = true;
+    pending_ |= before;
     return result;
   }
   Stmt visit(const IfThenElse* branch) override {
@@ -129,10 +132,7 @@ class SkipWholeBlocks : public IRMutator {
 
   Stmt visit(const LetStmt* let) override {
     if (!ends_with(let->name, ".used")) return IRMutator::visit(let);
-    const Stmt body = mutate(substitute(let->name, const_true(), let->body));
-    // Without a last barrier, PoCL 3 sends every thread the way of the first at the last branch.
-    const Expr barrier = Call::make(Int(32), Call::gpu_thread_barrier, {0}, Call::Intrinsic);
-    return IfThenElse::make(let->value, Block::make(body, Evaluate::make(barrier)));
+    return IfThenElse::make(let->value, mutate(substitute(let->name, const_true(), let->body)));
   }
 };
 

@@ -41,16 +41,13 @@ TileStages define_tiles(const Inputs& inputs, const Tiling& tiling) {
   s.running = running_sum("running", tiling.items, [&](Expr k, Expr w, Expr t) -> Expr {
     return s.loaded(w * tiling.items + k, t);
   });
-  s.prefix = WorkerPrefix(
-      "prefix", tiling.workers,
-      [&](Expr w, Expr t) -> Expr { return s.running(tiling.items, w, t); },
-      [&](Expr /*total*/, Expr t) {
-        return padded_read(inputs.bases, t, 0, inputs.bases.width() - 1, Expr(0U));
-      });
+  s.prefix = WorkerPrefix("prefix", tiling.workers,
+                          [&](Expr w, Expr t) -> Expr { return s.running(tiling.items, w, t); });
+  const Expr base = padded_read(inputs.bases, tile, 0, inputs.bases.width() - 1, Expr(0U));
   const Expr owner = x / tiling.items;
   const Expr k = x % tiling.items;
   s.sums(x, tile) =
-      s.prefix.before(owner, tile) +
+      base + s.prefix.before(owner, tile) +
       select(inputs.inclusive != 0, s.running(k + 1, owner, tile), s.running(k, owner, tile));
 
   // Each element has one writer. A tile is read whole before it is written, so the output may be

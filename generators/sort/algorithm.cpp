@@ -12,8 +12,8 @@ Expr count_at(const ImageParam& counts, const Expr& digit, const Expr& row) {
 }
 
 // The scan has done the lower levels. The top one has few rows, so each tile adds them up itself.
-void define_shift(ScatterStages& s, const Inputs& inputs) {
-  const Var digit("digit"), tile("tile");
+void define_shift(ScatterStages& s, const Inputs& inputs, int workers) {
+  const Var digit("digit"), item("item"), worker("worker"), tile("tile");
   constexpr int batch = 8;
   const Expr own_row = tile >> cast<uint32_t>(chunk_bits * inputs.levels);
   s.other_row = RDom(0, batch, 0, (inputs.counts.height() + batch - 2) / batch, "other_row");
@@ -21,14 +21,48 @@ void define_shift(ScatterStages& s, const Inputs& inputs) {
   const Expr later = select(other >= own_row, 1, 0);
   s.top_shift(digit, tile) += count_at(inputs.counts, digit - later, other + later);
 
-  Expr shift = s.top_shift(digit, tile);
+  const Expr own_digit = item * workers + worker;
+  Expr shift = s.top_shift(own_digit, tile);
   for (int level = 0; level < max_levels; ++level) {
     const ImageParam& shifts = inputs.shifts[level];
     const Expr row = tile >> (chunk_bits * level);
     const Expr stored = unsafe_promise_clamped(row + row / chunk_rows, 0, shifts.height() - 1);
-    shift += Intrinsics::lazy_select(level < inputs.levels, shifts(digit, stored), Expr(0U));
+    shift += Intrinsics::lazy_select(level < inputs.levels, shifts(own_digit, stored), Expr(0U));
   }
-  s.shift(digit, tile) = shift;
+  s.fetched_shift(item, worker, tile) = shift;
+  s.shift(digit, tile) = s.fetched_shift(digit / workers, digit % workers, tile);
+}
+
+// Many workers sort the tile first. Neighbours then take neighbouring items, and so write runs.
+void move_in_runs(ScatterStages& s, const Inputs& inputs, const Ranking& ranking,
+                  const Target& target) {
+  const Var item("item"), worker("worker"), tile("tile");
+  s.ranked = rank_tile(inputs.items, s.remaining, inputs.digit, ranking, target);
+  const Expr x = worker + min(item * ranking.workers, s.remaining(worker, tile) - 1);
+  Words move = words_of(s.ranked.sorted(unsafe_promise_clamped(x, 0, ranking.size() - 1), tile));
+  move.push_back(cast<int>(s.shift(digit_index(inputs.digit.of(move)), tile)) + x);
+  s.moves(item, worker, tile) = Tuple(move);
+}
+
+// A lone worker takes the items as they come, and keeps a cursor for each digit.
+void move_in_turn(ScatterStages& s, const Inputs& inputs, const Expr& tile_size) {
+  const Var x("x"), worker("worker"), tile("tile");
+  const Expr present = min(likely(x), s.remaining(0, tile) - 1);
+  Words move = inputs.items.read(tile * tile_size + present);
+  s.digits(x, tile) = cast<uint8_t>(inputs.digit.of(move));
+
+  // The cursors lie below the places, because an update can write to one Func only.
+  const RDom d(0, digit_values, "cursor");
+  s.places(x, tile) = undef<uint32_t>();
+  s.places(d - digit_values, tile) = s.shift(d, tile) + count_at(inputs.tile_counts, d - 1, tile);
+  s.next = RDom(0, tile_size, "next");
+  s.next.where(s.next < s.remaining(0, tile));
+  const Expr cursor = cast<int>(s.digits(s.next, tile)) - digit_values;
+  const Expr place = s.places(cursor, tile);
+  s.places(scatter(s.next, cursor), tile) = gather(place, place + 1);
+
+  move.push_back(cast<int>(s.places(unsafe_promise_clamped(present, 0, tile_size - 1), tile)));
+  s.moves(x, worker, tile) = Tuple(move);
 }
 
 }  // namespace
@@ -37,7 +71,7 @@ CountStages count_digits(const Inputs& inputs, const Tiling& tiling, int copies,
                          const Type& counter) {
   CountStages s;
   const Var item("item"), round("round"), worker("worker"), copy("copy");
-  const Expr first = s.tile * inputs.tile_size;
+  const Expr first = ((inputs.items.capacity() - 1) / inputs.tile_size - s.tile) * inputs.tile_size;
   // A Func, or Halide would read the count on the host to work out bounds.
   s.present(worker, s.tile) = clamp(inputs.items.length() - first, 0, inputs.tile_size);
   const Expr start = round * tiling.size() + worker;
@@ -54,9 +88,8 @@ CountStages count_digits(const Inputs& inputs, const Tiling& tiling, int copies,
   Expr total = Expr(0U);
   for (int i = 0; i < copies; ++i) total += s.tallies(i, s.digit, s.tile);
   s.digit_counts(s.digit, s.tile) = total;
-  s.prefix = WorkerPrefix(
-      "prefix", digit_values, [&](Expr d, Expr t) -> Expr { return s.digit_counts(d, t); },
-      [](Expr /*total*/, Expr /*tile*/) { return Expr(0U); });
+  s.prefix = WorkerPrefix("prefix", digit_values,
+                          [&](Expr d, Expr t) -> Expr { return s.digit_counts(d, t); });
   // Padding has the greatest digit, so it is whatever exceeds the keys that are present.
   s.output(s.digit, s.tile) =
       min(s.prefix.before(s.digit, s.tile) + s.digit_counts(s.digit, s.tile),
@@ -81,34 +114,30 @@ ScanStages scan_counts(const Inputs& inputs) {
 
 ScatterStages scatter_items(const Inputs& inputs, const Ranking& tiling, const Target& target) {
   ScatterStages s;
-  const Var x("x"), item("item"), worker("worker"), tile("tile");
+  const Var x("x"), worker("worker"), tile("tile");
   const Items& items = inputs.items;
   const bool alone = tiling.workers == 1;
   const Expr tile_size = alone ? inputs.tile_size : tiling.size();
   s.remaining(worker, tile) = items.length() - (tile * tile_size + worker);
-  s.ranked = alone ? rank_in_turn(items, s.remaining, inputs.digit, tile_size, inputs.tile_counts)
-                   : rank_together(items, s.remaining, inputs.digit, tiling, target);
-  define_shift(s, inputs);
-
-  // Neighbouring workers take neighbouring items, so that they write runs.
-  s.moved(item, worker, tile) = s.ranked.sorted(item * tiling.workers + worker, tile);
-  s.digits(item, worker, tile) = inputs.digit.of(words_of(s.moved(item, worker, tile)));
+  define_shift(s, inputs, std::min(tiling.workers, digit_values));
+  if (alone) {
+    move_in_turn(s, inputs, tile_size);
+  } else {
+    move_in_runs(s, inputs, tiling, target);
+  }
 
   // No two items race: the shifts give each digit of each tile a stretch of the output to itself.
+  // Moves past the end of the last tile repeat its last one, the same words to the same place,
+  // which costs less than a branch.
   const Expr tiles = (items.capacity() + tile_size - 1) / tile_size;
-  const Expr each = tile_size / tiling.workers;
-  s.store = RDom(0, each, 0, 2, 0, tiling.workers, 0, tiles, "store");
-  const auto& [i, tested, w, t] = std::tie(s.store.x, s.store.y, s.store.z, s.store.w);
+  s.store = RDom(0, tile_size / tiling.workers, 0, tiling.workers, 0, tiles, "store");
+  const auto& [i, w, t] = std::tie(s.store.x, s.store.y, s.store.z);
   s.store.where(is_index(t * tile_size, items.length()));
-  const auto is_present = [&](Expr k, Expr by, Expr of) {
-    return k * tiling.workers < s.remaining(by, of);
-  };
-  // A worker whose last item is present need not test the others.
-  s.store.where(is_present(each - 1, w, t) == (tested == 0));
-  s.store.where(tested == 0 || is_present(i, w, t));
-  const Expr place = cast<int>(s.shift(digit_index(s.digits(i, w, t)), t)) + i * tiling.workers + w;
   s.output(x) = Tuple(Words(items.words.size(), undef<uint32_t>()));
-  s.output(unsafe_promise_clamped(place, 0, items.capacity() - 1)) = s.moved(i, w, t);
+  Words words = words_of(s.moves(i, w, t));
+  const Expr place = unsafe_promise_clamped(words.back(), 0, items.capacity() - 1);
+  words.pop_back();
+  s.output(place) = Tuple(words);
   return s;
 }
 

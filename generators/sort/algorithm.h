@@ -40,7 +40,8 @@ struct CountStages {
   Halide::Func output{"cumulative_counts"};
 };
 
-// With several `copies` of the counters, each worker has its own.
+// The counts come last tile first. A GPU then ends on the keys that the scatter starts with, and
+// finds them in its cache. With several `copies` of the counters, each worker has its own.
 CountStages count_digits(const Inputs& inputs, const Tiling& tiling, int copies,
                          const Halide::Type& counter);
 
@@ -56,13 +57,19 @@ ScanStages scan_counts(const Inputs& inputs);
 
 struct ScatterStages {
   Halide::Func remaining{"remaining"};  // (worker, tile): the items from the worker's first on.
-  RankedTile ranked;
   Halide::RDom other_row;
-  Halide::Func top_shift{"top_shift"};  // (digit, tile)
-  Halide::Func shift{"shift"};          // (digit, tile)
-  Halide::Func moved{"moved"};          // (item, worker, tile)
-  Halide::Func digits{"moved_digits"};  // (item, worker, tile)
-  Halide::RDom store;                   // (item, tested, worker, tile)
+  Halide::Func top_shift{"top_shift"};          // (digit, tile)
+  Halide::Func fetched_shift{"fetched_shift"};  // (item, worker, tile)
+  // (digit, tile). Halide breaks ties between stages by name, and this one must come first.
+  Halide::Func shift{"digit_shift"};
+
+  RankedTile ranked;  // For many workers.
+  // For a lone worker; both are of (x, tile).
+  Halide::Func digits{"digits"}, places{"places"};
+  Halide::RDom next;
+
+  Halide::Func moves{"moves"};  // (item, worker, tile): an item's words, then its place.
+  Halide::RDom store;           // (item, worker, tile)
   Halide::Func output{"scattered"};
 };
 

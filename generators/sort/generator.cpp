@@ -74,13 +74,13 @@ class Sort : public OperatorGenerator<Sort, Spec, Knobs> {
     add_.buffer(in_.items.count, "count", Halide::Int(32), 1);
     tables_.push_back(&in_.items.count);
     add_.scalar(in_.items.has_count, "has_count");
-    add_.scalar(in_.items.if_negative, "if_negative");
+    add_.scalar(in_.items.least_count, "least_count");
   }
 
   void add_digit() {
     add_.scalar(in_.items.padding, "padding", Halide::UInt(32));
     add_.scalar(in_.digit.kind, "kind");
-    add_.scalar(in_.digit.shift, "digit_shift", Halide::UInt(32));
+    add_.scalar(in_.digit.shift, "first_bit", Halide::UInt(32));
     add_.scalar(in_.digit.mask, "digit_mask", Halide::UInt(32));
     add_.scalar(in_.digit.flip, "digit_flip", Halide::UInt(32));
     add_.scalar(in_.tile_size, "tile_size");

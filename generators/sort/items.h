@@ -26,15 +26,15 @@ struct Items {
   std::vector<Halide::ImageParam> words;
   Halide::ImageParam count;
   Halide::Expr has_count;
-  Halide::Expr if_negative;  // The length for a count whose top bit is set.
+  Halide::Expr least_count;  // 0 for an int32; for a uint32, the least int32, which changes none.
   Halide::Expr padding;      // A word whose digit is the greatest, so that it stays last.
 
   [[nodiscard]] Halide::Expr capacity() const { return words[0].width(); }
 
   [[nodiscard]] Halide::Expr length() const {
     using namespace Halide;
-    const Expr given = select(count(0) < 0, if_negative, min(count(0), capacity()));
-    return Intrinsics::lazy_select(has_count != 0, given, capacity());
+    const Expr given = min(cast<uint32_t>(max(count(0), least_count)), cast<uint32_t>(capacity()));
+    return Intrinsics::lazy_select(has_count != 0, cast<int>(given), capacity());
   }
 
   [[nodiscard]] Words read(const Halide::Expr& index) const {
@@ -77,7 +77,7 @@ struct Digit {
     using namespace Halide;
     const Expr sign = Expr(0x80000000U);
     const Expr last = Expr(0xffffffffU);
-    const Expr word = item[0];
+    const Expr& word = item[0];
     const Expr magnitude = word & ~sign;
     const Expr single =
         select(magnitude > 0x7f800000, last, word >= sign, sign - magnitude, word ^ sign);

@@ -11,41 +11,48 @@ using namespace Halide;
 
 constexpr int nibble_bits = 4;
 constexpr int pairs = 8;
-constexpr int ranks_per_word = 32 / nibble_bits;
+constexpr int nibbles_per_word = 32 / nibble_bits;
+
+enum Tally { lower_counts, upper_counts, latest_ranks, latest_nibbles, tally_words };
 
 // A worker goes through its items, counting nibbles 0 to 7 in one word and 8 to 15 in another. An
-// item's rank is its nibble's count so far, and the ranks are shifted into a third word from above.
+// item's rank is its nibble's count so far. Two more words collect the latest ranks and nibbles.
 void tally_nibbles(Split& s, const std::string& name, const Ranking& ranking,
                    const Target& target) {
   const Var met("met"), word("word"), worker("worker"), tile("tile");
   const RDom next(0, ranking.items, name + "_next");
-  const Expr zero = Expr(0U);
   s.tally = Func(name + "_tally");
-  s.tally(met, worker, tile) = {zero, zero, zero};
+  s.tally(met, worker, tile) = Tuple(Words(tally_words, Expr(0U)));
 
-  const Expr field = s.nibbles(next, worker, tile) * nibble_bits;
-  const Expr lower = s.tally(next, worker, tile)[0];
-  const Expr upper = s.tally(next, worker, tile)[1];
+  const Expr nibble = s.nibbles(next, worker, tile);
+  const Expr field = nibble * nibble_bits;
+  const Tuple tally = s.tally(next, worker, tile);
   const auto count = [&](const Expr& to_lower, const Expr& to_upper, const Expr& rank) {
-    const Expr ranks = s.tally(next, worker, tile)[2];
-    s.tally(next + 1, worker, tile) = {lower + to_lower, upper + to_upper,
-                                       Intrinsics(target).shift_in(rank, ranks, 32 - nibble_bits)};
+    const auto push = [&](const Expr& low_bits, const Expr& collected) {
+      return Intrinsics(target).shift_in(low_bits, collected, 32 - nibble_bits);
+    };
+    s.tally(next + 1, worker, tile) = {
+        tally[lower_counts] + to_lower, tally[upper_counts] + to_upper,
+        push(rank, tally[latest_ranks]), push(nibble, tally[latest_nibbles])};
   };
   if (ranking.wide != 0) {
     const Expr one = cast<uint64_t>(1) << field;
-    const Expr both = (cast<uint64_t>(upper) << 32) | lower;
+    const Expr both = (cast<uint64_t>(tally[upper_counts]) << 32) | tally[lower_counts];
     count(cast<uint32_t>(one), cast<uint32_t>(one >> 32), cast<uint32_t>(both >> field));
   } else {
     const Expr one = Expr(1U) << (field & 31);
     const Expr to_upper = one * (field >> 5);
-    count(one - to_upper, to_upper, select(field < 32, lower, upper) >> (field & 31));
+    count(one - to_upper, to_upper,
+          select(field < 32, tally[lower_counts], tally[upper_counts]) >> (field & 31));
   }
 
-  const Expr last = min((word + 1) * ranks_per_word, ranking.items);
-  const Expr unfilled = cast<uint32_t>((word + 1) * ranks_per_word - last);
-  s.ranks = Func(name + "_ranks");
-  s.ranks(word, worker, tile) =
-      computed_here(s.tally(last, worker, tile)[2] >> (unfilled * nibble_bits), target);
+  const Expr last = min((word + 1) * nibbles_per_word, ranking.items);
+  const Expr unfilled = cast<uint32_t>((word + 1) * nibbles_per_word - last) * nibble_bits;
+  const auto collected = [&](int which) {
+    return computed_here(s.tally(last, worker, tile)[which] >> unfilled, target);
+  };
+  s.notes = Func(name + "_notes");
+  s.notes(word, worker, tile) = {collected(latest_ranks), collected(latest_nibbles)};
 }
 
 // The exclusive prefix sum of the tallies, in the order of nibbles and then of workers.
@@ -54,8 +61,8 @@ void scan_tallies(Split& s, const std::string& name, const Tiling& tiling) {
   const Var team("team"), member("member"), pair("pair"), half("half"), tile("tile");
   const int teams = tiling.workers / team_size;
   const FuncRef tally = s.tally(tiling.items, team * team_size + member, tile);
-  const Expr lower = tally[0];
-  const Expr upper = tally[1];
+  const Expr lower = tally[lower_counts];
+  const Expr upper = tally[upper_counts];
   const Expr four_pairs =
       select(pair < 4, (lower & 0xffff) | (upper << 16), (lower >> 16) | (upper >> 16 << 16));
   s.counts = Func(name + "_counts");
@@ -65,26 +72,27 @@ void scan_tallies(Split& s, const std::string& name, const Tiling& tiling) {
   s.in_team = running_sum(name + "_in_team", team_size, [&](Expr k, Expr w, Expr t) -> Expr {
     return s.counts(w % teams, k, w / teams, t);
   });
+  s.prefix = WorkerPrefix(name + "_prefix", tiling.workers,
+                          [&](Expr w, Expr t) -> Expr { return s.in_team(team_size, w, t); });
   // The high halves start where the low ones end.
-  s.prefix = WorkerPrefix(
-      name + "_prefix", tiling.workers,
-      [&](Expr w, Expr t) -> Expr { return s.in_team(team_size, w, t); },
-      [](Expr total, Expr /*tile*/) { return total << 16; });
   const Expr scanner = pair * teams + team;
-  const Expr both = s.prefix.before(scanner, tile) + s.in_team(member, scanner, tile);
+  const Expr both = (s.prefix.before(tiling.workers, tile) << 16) + s.prefix.before(scanner, tile) +
+                    s.in_team(member, scanner, tile);
   s.starts = Func(name + "_starts");
   s.starts(team, member, pair, half, tile) = select(half == 0, both & 0xffff, both >> 16);
 }
 
 void move_items(Split& s, const std::string& name, const Ranking& ranking) {
   const Var x("x"), item("item"), worker("worker"), tile("tile");
-  const Expr nibble = unsafe_promise_clamped(cast<int>(s.nibbles(item, worker, tile)), 0, 15);
-  const Expr start =
-      s.starts(worker / team_size, worker % team_size, nibble % pairs, nibble / pairs, tile);
-  const Expr ranks = s.ranks(item / ranks_per_word, worker, tile);
+  const auto noted = [&](int which) {
+    const Expr word = s.notes(item / nibbles_per_word, worker, tile)[which];
+    return (word >> cast<uint32_t>(item % nibbles_per_word * nibble_bits)) & 15;
+  };
+  const Expr rank = noted(0);
+  const Expr nibble = unsafe_promise_clamped(cast<int>(noted(1)), 0, 15);
   s.places = Func(name + "_places");
   s.places(item, worker, tile) =
-      start + ((ranks >> cast<uint32_t>(item % ranks_per_word * nibble_bits)) & 15);
+      rank + s.starts(worker / team_size, worker % team_size, nibble % pairs, nibble / pairs, tile);
 
   // No two items race: an item's place is the number of items that sort before it.
   s.move = RDom(0, ranking.items, 0, ranking.workers, name + "_move");
@@ -112,10 +120,10 @@ Split split_by_nibble(const Func& items, const Digit& digit, int skipped, const 
 
 }  // namespace
 
-RankedTile rank_together(const Items& items, const Func& remaining, const Digit& digit,
-                         const Ranking& ranking, const Target& target) {
+RankedTile rank_tile(const Items& items, const Func& remaining, const Digit& digit,
+                     const Ranking& ranking, const Target& target) {
   const Var x("x"), item("item"), worker("worker"), tile("tile");
-  RankedTile s{Func("fetched"), Func("loaded"), {}, {}, {}};
+  RankedTile s;
   const Expr first = tile * ranking.size() + worker;
   s.fetched(item, worker, tile) = Tuple(Words(items.words.size(), undef<uint32_t>()));
   // All but the last tile need one test for each worker, not one for each item.
@@ -133,26 +141,6 @@ RankedTile rank_together(const Items& items, const Func& remaining, const Digit&
     s.sorted =
         s.splits.emplace_back(split_by_nibble(s.sorted, digit, skipped, ranking, target)).sorted;
   }
-  return s;
-}
-
-RankedTile rank_in_turn(const Items& items, const Func& remaining, const Digit& digit,
-                        const Expr& tile_size, const ImageParam& counts) {
-  const Var x("x"), tile("tile");
-  RankedTile s{{}, Func("loaded"), {}, Func("order"), Func("sorted")};
-  const Expr first = tile * tile_size;
-  s.loaded(x, tile) = Tuple(items.read(first + x));
-
-  // The cursors lie below 0, because an update can write to one Func only.
-  const RDom d(0, digit_values, "cursor");
-  s.order(x, tile) = undef<int32_t>();
-  s.order(d - digit_values, tile) = select(d > 0, cast<int>(counts(max(d - 1, 0), tile)), 0);
-  RDom next(0, tile_size, "next");
-  next.where(next < remaining(0, tile));
-  const Expr cursor = digit_index(digit.of(words_of(s.loaded(next, tile)))) - digit_values;
-  const Expr place = unsafe_promise_clamped(s.order(cursor, tile), 0, tile_size - 1);
-  s.order(scatter(place, cursor), tile) = gather(next, place + 1);
-  s.sorted(x, tile) = s.loaded(s.order(x, tile), tile);
   return s;
 }
 

@@ -1,4 +1,4 @@
-// Sorting one tile by a digit, stably.
+// How many workers sort one tile by a digit, stably.
 #pragma once
 
 #include <Halide.h>
@@ -20,8 +20,8 @@ inline constexpr int team_size = 8;
 struct Split {
   Halide::Func held;     // (item, worker, tile)
   Halide::Func nibbles;  // (item, worker, tile)
-  Halide::Func tally;    // (items met, worker, tile): 16 counts of 4 bits, and the latest ranks.
-  Halide::Func ranks;    // (word, worker, tile): 4 bits for each item.
+  Halide::Func tally;    // (items met, worker, tile): 16 counts of 4 bits, and the latest notes.
+  Halide::Func notes;    // (word, worker, tile): the items' ranks, and their nibbles, 8 to a word.
   Halide::Func counts;   // (team, member, pair, tile)
   Halide::Func in_team;  // A running sum of `counts` for each pair of each team.
   WorkerPrefix prefix;   // Over pairs, and within a pair over teams.
@@ -32,19 +32,15 @@ struct Split {
 };
 
 struct RankedTile {
-  Halide::Func fetched;       // (item, worker, tile); neighbours go to neighbouring workers.
-  Halide::Func loaded;        // (x, tile)
-  std::vector<Split> splits;  // Together: the low nibble, then the high one.
-  Halide::Func order;         // In turn: (x, tile), a cursor for each digit and then the order.
-  Halide::Func sorted;        // (x, tile)
+  // (item, worker, tile); neighbours go to neighbouring workers.
+  Halide::Func fetched{"fetched"};
+  Halide::Func loaded{"loaded"};  // (x, tile)
+  std::vector<Split> splits;      // By the low nibble, then by the high one.
+  Halide::Func sorted;            // (x, tile)
 };
 
-// By many workers, with neither atomics nor 64-bit integers.
-RankedTile rank_together(const Items& items, const Halide::Func& remaining, const Digit& digit,
-                         const Ranking& ranking, const Halide::Target& target);
-
-// By one worker, as a counting sort.
-RankedTile rank_in_turn(const Items& items, const Halide::Func& remaining, const Digit& digit,
-                        const Halide::Expr& tile_size, const Halide::ImageParam& counts);
+// It needs no atomics. `remaining` is as in ScatterStages.
+RankedTile rank_tile(const Items& items, const Halide::Func& remaining, const Digit& digit,
+                     const Ranking& ranking, const Halide::Target& target);
 
 }  // namespace sylvite::sort

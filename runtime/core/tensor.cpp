@@ -157,6 +157,12 @@ Tensor slice(const Tensor& tensor, int index, int64_t begin, int64_t extent) {
   return result;
 }
 
+Tensor reversed(const Tensor& tensor, int index) {
+  Tensor result = slice(tensor, index, tensor.shape[index] - 1, tensor.shape[index]);
+  result.strides[index] = -tensor.strides[index];
+  return result;
+}
+
 Tensor compacted(const Tensor& tensor) {
   Tensor result = tensor;
   result.data = nullptr;

@@ -108,6 +108,7 @@ inline Dimension dimension(const Tensor& tensor, int index) {
 // Another view that starts at the same byte; outermost dimension first.
 Tensor restrided(const Tensor& tensor, DType dtype, std::initializer_list<Dimension> dimensions);
 Tensor slice(const Tensor& tensor, int index, int64_t begin, int64_t extent);
+Tensor reversed(const Tensor& tensor, int index);
 // The same shape with no gaps and no data, its dimensions in the same order in memory.
 Tensor compacted(const Tensor& tensor);
 

@@ -52,12 +52,12 @@ inline void schedule_in_block(WorkerPrefix& prefix, const Halide::LoopLevel& blo
       .gpu_threads(member);
   in_shared(prefix.group_sums, block).gpu_threads(group);
   in_shared(prefix.sums, block).bound_storage(member, padded).unroll(member).gpu_threads(group);
-  in_registers(prefix.across, {prefix.sums, group});
+  in_registers(prefix.earlier, {prefix.sums, group});
   in_registers(prefix.within_group, {prefix.sums, group});
 }
 
 inline void schedule_in_task(WorkerPrefix& prefix, const Halide::LoopLevel& task) {
-  for (Halide::Func stage : {prefix.group_sums, prefix.across, prefix.within_group, prefix.sums}) {
+  for (Halide::Func stage : {prefix.group_sums, prefix.earlier, prefix.within_group, prefix.sums}) {
     stage.compute_at(task).store_in(Halide::MemoryType::Stack);
   }
 }

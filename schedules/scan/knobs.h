@@ -5,6 +5,7 @@
 
 namespace sylvite::scan {
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): both are plain sets of values.
 struct Knobs : GpuKnobs, Tiling {
   void declare(const Spec& spec, sylvite_backend backend, KnobList& knob) {
     const bool reduces = spec.step == Step::reduce;

@@ -1,5 +1,5 @@
-// A task takes a tile. It ranks the tile in cache and then writes each digit's run in one go,
-// which spares the memory 256 streams of single stores.
+// A task takes a tile. Digits, places and moves are loops of their own, so that a store's address
+// is known early: a later load must wait for it, where the CPU does not guess.
 #include "schedules/common/prefix.h"
 #include "schedules/sort/schedule.h"
 
@@ -12,7 +12,8 @@ void schedule_cpu(CountStages& s, const Inputs& inputs) {
   s.output.bound(s.digit, 0, digit_values).parallel(s.tile);
   s.present.compute_at(task).store_in(MemoryType::Stack);
   s.tallies.compute_at(task).store_in(MemoryType::Stack).vectorize(s.tallies.args()[0]);
-  branch_on_kind(s.tallies.update().reorder(s.key.x, s.key.z, s.key.y).unroll(s.key.z), inputs);
+  s.tallies.update().reorder(s.key.x, s.key.z, s.key.y).unroll(s.key.z);
+  branch_on_kind(in_registers(s.digits, {s.tallies, s.key.y}).unroll(s.digits.args()[2]), inputs);
   s.digit_counts.compute_at(task).store_in(MemoryType::Stack);
   schedule_in_task(s.prefix, task);
 }
@@ -23,12 +24,14 @@ void schedule_cpu(ScanStages& s, const Inputs& /*inputs*/) {
 }
 
 void schedule_cpu(ScatterStages& s, const Inputs& inputs) {
-  const LoopLevel task(s.output, s.store.w);
-  branch_on_kind(s.output.update().allow_race_conditions().unroll(s.store.y).parallel(s.store.w),
-                 inputs);
-  s.remaining.compute_at(task);
-  s.ranked.order.compute_at(task).update(0).unscheduled();
-  branch_on_kind(s.ranked.order.update(1), inputs);
+  const LoopLevel task(s.output, s.store.z);
+  s.output.update().allow_race_conditions().parallel(s.store.z);
+  s.remaining.compute_at(task).store_in(MemoryType::Stack);
+  s.places.compute_at(task).update(0).unscheduled();
+  s.places.update(1).unscheduled();
+
+  Stage dense = s.digits.compute_at(task).specialize(inputs.items.words[0].dim(0).stride() == 1);
+  branch_on_kind(dense.vectorize(s.digits.args()[0], 16, TailStrategy::RoundUp), inputs);
   s.shift.compute_at(task).store_in(MemoryType::Stack);
   s.top_shift.compute_at(task).store_in(MemoryType::Stack);
 }

@@ -27,7 +27,7 @@ void schedule_split(Split& s, const LoopLevel& block, const Inputs& inputs, cons
   kept_by_threads(s.held, block);
   branch_on_kind(kept_by_threads(s.nibbles, block), inputs);
   kept_by_threads(s.tally, block);
-  kept_by_threads(s.ranks, block);
+  kept_by_threads(s.notes, block);
   counters_in_shared(s.counts, block, knobs)
       .reorder(pair, member, team)
       .fuse(member, team, thread)
@@ -81,23 +81,22 @@ void schedule_gpu(ScanStages& s, const Inputs& /*inputs*/, const Spec& /*spec*/,
   in_registers(s.below, {s.output, s.digit});
 }
 
-void schedule_gpu(ScatterStages& s, const Inputs& inputs, const Spec& /*spec*/,
-                  const Knobs& knobs) {
+void schedule_gpu(ScatterStages& s, const Inputs& inputs, const Spec& spec, const Knobs& knobs) {
   const RVar grid("grid"), once("once");
   const LoopLevel block(s.output, once);
   never_on_host(s.output);
   s.output.update()
       .allow_race_conditions()
       .unroll(s.store.x)
-      .unroll(s.store.y)
-      .gpu_threads(s.store.z)
-      .split(s.store.w, grid, once, 1)
+      .gpu_threads(s.store.y)
+      .split(s.store.z, grid, once, 1)
       .gpu_blocks(grid);
   in_each_thread(s.remaining, block);
   kept_by_threads(s.ranked.fetched, block);
-  Expr dense = inputs.items.words[0].dim(0).stride() == 1;
-  for (const ImageParam& word : inputs.items.words) dense = dense && word.dim(0).stride() == 1;
-  s.ranked.fetched.update(0).specialize(dense);
+  // With more words, LLVM would keep a 64-bit index for each item.
+  if (spec.words == 1) {
+    s.ranked.fetched.update().specialize(inputs.items.words[0].dim(0).stride() == 1);
+  }
   striped_in_shared(s.ranked.loaded, block, knobs.workers);
   for (Split& split : s.ranked.splits) {
     schedule_split(split, block, inputs, knobs);
@@ -107,15 +106,12 @@ void schedule_gpu(ScatterStages& s, const Inputs& inputs, const Spec& /*spec*/,
     }
   }
 
-  const Var digit = s.shift.args()[0];
-  const Var row("row");
-  in_shared(s.shift, block)
-      .split(digit, row, digit, std::min(knobs.workers, digit_values))
-      .reorder(row, digit)
-      .gpu_threads(digit);
-  in_registers(s.top_shift, {s.shift, row});
-  kept_by_threads(s.moved, block);
-  branch_on_kind(kept_by_threads(s.digits, block), inputs);
+  // Read with the items, so that a block waits for memory once.
+  const Var worker = s.fetched_shift.args()[1];
+  kept_by_threads(s.fetched_shift, block).compute_with(s.ranked.fetched.update(1), worker);
+  in_registers(s.top_shift, {s.fetched_shift, s.fetched_shift.args()[0]});
+  striped_in_shared(s.shift, block, std::min(knobs.workers, digit_values));
+  branch_on_kind(in_registers(s.moves, {s.output, s.store.y}), inputs);
 }
 
 void schedule_gpu(PlainStages& s, const Inputs& /*inputs*/, const Spec& /*spec*/,

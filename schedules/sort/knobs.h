@@ -8,6 +8,7 @@
 namespace sylvite::sort {
 
 // The scatter's knobs set the tile of the whole pass.
+// NOLINTNEXTLINE(misc-multiple-inheritance): both are plain sets of values.
 struct Knobs : GpuKnobs, Ranking {
   void declare(const Spec& spec, sylvite_backend backend, KnobList& knob) {
     if (spec.step == Step::count) declare_count(spec, backend, knob);
@@ -22,19 +23,19 @@ struct Knobs : GpuKnobs, Ranking {
     // The counters take turns with up to two words of the items, and are the larger.
     const int outgrown = std::min(spec.words, 2);
     const int counters = outgrown * ((16 * workers) + 512);
-    const int prefixes = workers * 19 / 8;
-    return limits.allows(workers, 4 * (counters + ((spec.words - outgrown) * size()) + prefixes));
+    const int small = (workers * 19 / 8) + 36 + digit_values;
+    return limits.allows(workers, 4 * (counters + ((spec.words - outgrown) * size()) + small));
   }
 
  private:
   void declare_count(const Spec& spec, sylvite_backend backend, KnobList& knob) {
     items = max_items;
     if (backend == SYLVITE_CPU) {
-      workers = 4;  // Sets of counters, so that equal keys do not wait for each other.
+      workers = 8;  // Sets of counters, so that equal keys do not wait for each other.
       items = 1;
     } else if (spec.atomics) {
       knob("threads", workers, 256, {256, 512});
-      declare_registers(backend, knob, 40, {0, 32, 40, 64});
+      declare_registers(backend, knob, 64, {40, 64});
     } else {
       workers = private_workers;
     }
@@ -43,19 +44,21 @@ struct Knobs : GpuKnobs, Ranking {
   void declare_scatter(const Spec& spec, sylvite_backend backend, KnobList& knob) {
     if (backend == SYLVITE_CPU) {
       workers = 1;
-      knob("tile", items, 16384, {4096, 8192, 16384, 32768, 65536});
+      knob("tile", items, 32768, {8192, 16384, 32768, 65536});
       return;
     }
     // The defaults fit 64 KB of shared memory on CUDA, and 32 KB elsewhere.
-    constexpr std::array<Tiling, 4> cuda{{{512, 15}, {384, 15}, {256, 15}, {256, 13}}};
+    constexpr std::array<Tiling, 4> cuda{{{384, 15}, {384, 15}, {256, 15}, {256, 11}}};
     constexpr std::array<Tiling, 4> others{{{256, 15}, {128, 15}, {128, 15}, {128, 9}}};
-    const Tiling usual = (backend == SYLVITE_CUDA ? cuda : others).at(spec.words - 1);
-    knob("threads", workers, usual.workers, {128, 256, 320, 384, 512, 640, 768, 1024});
+    constexpr std::array usual_registers{56, 80, 128, 128};
+    const bool is_cuda = backend == SYLVITE_CUDA;
+    const Tiling usual = (is_cuda ? cuda : others).at(spec.words - 1);
+    knob("threads", workers, usual.workers, {is_cuda ? 320 : 128, 256, 384, 512});
     // Odd, so that threads that each read a stretch of shared memory use different banks.
     knob("items", items, usual.items, {9, 11, 13, max_items});
-    wide = backend == SYLVITE_CUDA ? 1 : 0;
+    wide = is_cuda ? 1 : 0;
     if (backend == SYLVITE_OPENCL) knob("wide", wide, 0, {0, 1});
-    declare_registers(backend, knob, 0, {0, 40, 48, 56, 64, 80});
+    declare_registers(backend, knob, usual_registers.at(spec.words - 1), {56, 64, 80, 128});
   }
 };
 

@@ -37,14 +37,14 @@ TEST_P(SortOrderTest, SortsRoundEveryTileEdge) {
   }
 }
 
-// Past 32 tiles the counts are scanned, and past some 500 they are scanned twice.
+// Past 32 tiles the counts are scanned, past some 500 twice, and past some 3,000 three times.
 TEST_P(SortOrderTest, SortsThroughEachLevelOfTheScan) {
   Trial trial;
   trial.options.high_bit = 8;
-  const int64_t tile = tile_of(context(), trial);
-  for (const int64_t tiles : {32, 64, 550}) {
-    if (tiles * tile > 5000000 && context().device().is_gpu == 0) continue;
-    trial.length = (tiles * tile) + 1;
+  for (const int64_t tiles : {32, 64, 550, 4200}) {
+    // Twice, as a longer call may get another tile.
+    for (int guess = 0; guess < 2; ++guess) trial.length = (tiles * tile_of(context(), trial)) + 1;
+    if (trial.length > 5000000 && context().device().is_gpu == 0) break;
     EXPECT_TRUE(trial.passes(context()));
   }
 }

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "autotune/sort/reference.h"
+#include "tests/sort/reference.h"
 #include "tests/support/guarded_tensor.h"
 
 namespace sylvite::test {

@@ -34,8 +34,7 @@ void PrefixSum::launch_level(std::size_t level, const Tensor& x, const Tensor& y
   Tensor bases = restrided(x, x.dtype, {{1, 1}});  // A single tile reads none.
   if (tiles > 1) {
     bases = slice(*sums_.at(level), 0, 0, tiles);
-    const Tensor backwards = restrided(slice(bases, 0, tiles - 1, 1), bases.dtype, {{tiles, -1}});
-    call_->launch(reduce_, {x, tile, backwards});
+    call_->launch(reduce_, {x, tile, reversed(bases, 0)});
     launch_level(level + 1, bases, bases, false);
   }
   call_->launch(tiles_, {x, bases, inclusive ? 1 : 0, y});

@@ -32,9 +32,8 @@ Arguments item_arguments(const WordArrays& words, int first_word, const Tensor* 
   arguments.reserve(24);
   add_words(arguments, words, first_word);
   const bool is_signed = count && count->dtype == SYLVITE_INT32;
-  arguments.insert(arguments.end(),
-                   {restrided(count ? *count : words[0], SYLVITE_INT32, {{1, 1}}), count ? 1 : 0,
-                    is_signed ? 0 : static_cast<int>(words[0].shape[0])});
+  arguments.insert(arguments.end(), {restrided(count ? *count : words[0], SYLVITE_INT32, {{1, 1}}),
+                                     count ? 1 : 0, is_signed ? 0 : INT32_MIN});
   return arguments;
 }
 
@@ -83,7 +82,7 @@ void DigitCounts::launch(const SortItems& items, const SortDigit& digit) const {
   if (!count_.kernel) return;
   const WordArrays key{items.words[0], items.words[items.key_words - 1]};
   Arguments arguments = pass_arguments(key, items.count, digit, tile_);
-  arguments.emplace_back(*tile_counts_);
+  arguments.emplace_back(reversed(*tile_counts_, 0));
   call_->launch(count_, arguments);
   for (std::size_t level = 0; level < shifts_.size(); ++level) {
     call_->launch(scan_, {counts_at(level), *shifts_[level]});
