@@ -17,11 +17,14 @@ from sylvite._filters import setup_filter
 from sylvite._jpeg import jpeg_distort
 from sylvite._latch import detect, latch, latch_table
 from sylvite._match import match
+from sylvite._scan import scan
+from sylvite._sort import argsort, histogram, sort
 from sylvite._upfirdn2d import downsample2d, filter2d, upfirdn2d, upsample2d
 
 __version__ = _native.version()
 __all__ = [
     "Device",
+    "argsort",
     "bias_act",
     "concat",
     "detect",
@@ -30,11 +33,14 @@ __all__ = [
     "explain",
     "filter2d",
     "filtered_lrelu",
+    "histogram",
     "jpeg_distort",
     "latch",
     "latch_table",
     "match",
+    "scan",
     "setup_filter",
+    "sort",
     "upfirdn2d",
     "upsample2d",
 ]

@@ -93,6 +93,27 @@ def upfirdn2d(
     /,
 ) -> None: ...
 
+# descending, low_bit, high_bit
+SortOrder = tuple[int, int, int]
+
+def sort(
+    runner: Runner,
+    keys: object,
+    values: object,
+    count: object,
+    sorted_keys: object,
+    sorted_values: object,
+    order: SortOrder,
+    /,
+) -> None: ...
+def argsort(
+    runner: Runner, keys: object, count: object, indices: object, order: SortOrder, /
+) -> None: ...
+def histogram(
+    runner: Runner, keys: object, low_bit: int, high_bit: int, counts: object, /
+) -> None: ...
+def scan(runner: Runner, x: object, y: object, inclusive: bool, /) -> None: ...
+
 # up, down, padding, gain, slope, clamp, flip_filter
 LreluSettings = tuple[int, int, Sequence[int], float, float, float | None, bool]
 

@@ -7,19 +7,25 @@ from sylvite.torch._bias_act import bias_act
 from sylvite.torch._concat import concat
 from sylvite.torch._filtered_lrelu import filtered_lrelu
 from sylvite.torch._jpeg import RandomJPEG, jpeg_distort
+from sylvite.torch._scan import scan
+from sylvite.torch._sort import argsort, histogram, sort
 from sylvite.torch._stylegan3 import patch_stylegan3
 from sylvite.torch._upfirdn2d import downsample2d, filter2d, setup_filter, upfirdn2d, upsample2d
 
 __all__ = [
     "RandomJPEG",
+    "argsort",
     "bias_act",
     "concat",
     "downsample2d",
     "filter2d",
     "filtered_lrelu",
+    "histogram",
     "jpeg_distort",
     "patch_stylegan3",
+    "scan",
     "setup_filter",
+    "sort",
     "upfirdn2d",
     "upsample2d",
 ]

@@ -1,0 +1,146 @@
+"""A stable radix sort, and the histogram of one digit."""
+
+from collections.abc import Sequence
+from typing import Any, overload
+
+import numpy as np
+
+from sylvite import _native
+from sylvite._arguments import integer, integers
+from sylvite._places import Array, Place, place_of
+
+Bits = Sequence[int]
+DIGIT_BITS = 8
+
+
+def bit_range(bits: Bits | None) -> tuple[int, int]:
+    if bits is None:
+        return 0, -1
+    ends = integers(bits, "bits")
+    if len(ends) != 2 or not 0 <= ends[0] <= ends[1]:
+        raise ValueError(f"bits must be (low, high) with 0 <= low <= high, not {bits!r}")
+    return ends[0], ends[1]
+
+
+def digit_range(bits: Bits) -> tuple[int, int]:
+    low, high = bit_range(bits)
+    if not 0 <= high - low <= DIGIT_BITS:
+        raise ValueError(f"bits are {bits!r}; a digit has at most {DIGIT_BITS}")
+    return low, high
+
+
+def _count(place: Place, count: Any) -> object:
+    if count is None:
+        return None
+    if isinstance(count, (np.ndarray, np.generic)) and count.size == 1:
+        count = count.item()
+    if not hasattr(count, "__dlpack__"):
+        return np.array(integer(count, "count"), np.int32)
+    return place.view(place.int32(count, (1,), "count") if hasattr(count, "long") else count)
+
+
+def run_sort(
+    place: Place, keys: Any, values: Any, count: Any, descending: bool, low: int, high: int
+) -> list[Any]:
+    results = [place.empty(array, array.shape) for array in (keys, values) if array is not None]
+    _native.sort(
+        place.runner,
+        place.view(keys),
+        None if values is None else place.view(values),
+        _count(place, count),
+        place.view(results[0]),
+        None if values is None else place.view(results[1]),
+        (int(descending), low, high),
+    )
+    return [place.result(result) for result in results]
+
+
+def run_argsort(place: Place, keys: Any, count: Any, descending: bool, low: int, high: int) -> Any:
+    indices = place.empty_of("int64", keys, keys.shape)
+    order = (int(descending), low, high)
+    _native.argsort(
+        place.runner, place.view(keys), _count(place, count), place.view(indices), order
+    )
+    return place.result(indices)
+
+
+def run_histogram(place: Place, keys: Any, low: int, high: int) -> Any:
+    counts = place.empty_of("int32", keys, (1 << (high - low),))
+    _native.histogram(place.runner, place.view(keys), low, high, place.view(counts))
+    return place.result(counts)
+
+
+@overload
+def sort(
+    keys: Array,
+    values: None = None,
+    *,
+    descending: bool = False,
+    bits: Bits | None = None,
+    count: Any = None,
+    device: str | None = None,
+) -> Array: ...
+@overload
+def sort(
+    keys: Array,
+    values: Array,
+    *,
+    descending: bool = False,
+    bits: Bits | None = None,
+    count: Any = None,
+    device: str | None = None,
+) -> tuple[Array, Array]: ...
+def sort(
+    keys: Any,
+    values: Any = None,
+    *,
+    descending: bool = False,
+    bits: Bits | None = None,
+    count: Any = None,
+    device: str | None = None,
+) -> Any:
+    """Returns the sorted keys, or `(keys, values)`. Equal keys keep their order.
+
+    Args:
+        keys: One-dimensional integers or floats of 32 or 64 bits. As in NumPy, -0 equals +0 and
+            NaN is greater than infinity.
+        values: As many as the keys, of 32 or 64 bits, in the same kind of array.
+        descending: Puts the greatest key first.
+        bits: `(low, high)` compares only those bits of unsigned keys, up to but not with `high`.
+        count: Sorts only this many; the rest stay where they were. An integer, or one int32 in
+            an array on the keys' device, where it is read without a wait.
+        device: Where host arrays are processed; by default, where the keys are.
+    """
+    place, keys = place_of(keys, device, "keys")
+    if values is not None:
+        other, values = place_of(values, device, "values")
+        if type(other) is not type(place):
+            raise TypeError("keys and values must be the same kind of array")
+    results = run_sort(place, keys, values, count, bool(descending), *bit_range(bits))
+    return results[0] if values is None else (results[0], results[1])
+
+
+def argsort(
+    keys: Array,
+    *,
+    descending: bool = False,
+    bits: Bits | None = None,
+    count: Any = None,
+    device: str | None = None,
+) -> Array:
+    """The positions of the keys in sorted order, as int64. The arguments are those of `sort`."""
+    place, placed = place_of(keys, device, "keys")
+    result: Array = run_argsort(place, placed, count, bool(descending), *bit_range(bits))
+    return result
+
+
+def histogram(keys: Array, bits: Bits, *, device: str | None = None) -> Array:
+    """How many keys have each value of a digit, as int32.
+
+    Args:
+        keys: One-dimensional integers of 32 or 64 bits.
+        bits: `(low, high)`, at most 8 apart: the digit is `key >> low`, modulo `2 ** (high - low)`.
+        device: Where a host array is processed; by default, where it is.
+    """
+    result: Array = run_histogram(*place_of(keys, device, "keys"), *digit_range(bits))
+    return result

@@ -1,0 +1,110 @@
+"""Sorting. Where a gradient is needed, a sort is an argsort and a gather."""
+
+from collections.abc import Callable
+from typing import Any, overload
+
+import torch
+from torch import Tensor
+from torch.autograd import forward_ad
+
+from sylvite import _sort
+from sylvite._sort import Bits, bit_range, digit_range
+from sylvite._torch_place import empty, place_of
+from sylvite.torch._custom_op import check_tensor, define
+
+_ORDER = "Tensor? count, bool descending, int low_bit, int high_bit"
+
+
+def _define(schema: str, run: Callable[..., Any], fake: Callable[..., Any]) -> Callable[..., Any]:
+    def kernel(keys: Tensor, *others: Any) -> Any:
+        return run(place_of(keys), keys, *others)
+
+    return define(schema, kernel, fake, lambda ctx, inputs, output: None, _no_gradient)
+
+
+def _no_gradient(ctx: Any, dy: Tensor) -> tuple[Tensor, ...]:
+    raise NotImplementedError("this op has no gradient of its own; call sylvite.torch.sort")
+
+
+_sort_op = _define(
+    f"sort(Tensor keys, Tensor? values, {_ORDER}) -> Tensor[]",
+    _sort.run_sort,
+    lambda keys, values, *_: [empty(x, x.shape) for x in (keys, values) if x is not None],
+)
+_argsort_op = _define(
+    f"argsort(Tensor keys, {_ORDER}) -> Tensor",
+    _sort.run_argsort,
+    lambda keys, *_: keys.new_empty(keys.shape, dtype=torch.int64),
+)
+_histogram_op = _define(
+    "histogram(Tensor keys, int low_bit, int high_bit) -> Tensor",
+    _sort.run_histogram,
+    lambda keys, low, high: keys.new_empty(1 << (high - low), dtype=torch.int32),
+)
+
+
+def _order(count: Tensor | int | None, descending: bool, bits: Bits | None) -> tuple[Any, ...]:
+    return (None if count is None else torch.as_tensor(count), bool(descending), *bit_range(bits))
+
+
+@overload
+def sort(
+    keys: Tensor,
+    values: None = None,
+    *,
+    descending: bool = False,
+    bits: Bits | None = None,
+    count: Tensor | int | None = None,
+) -> Tensor: ...
+@overload
+def sort(
+    keys: Tensor,
+    values: Tensor,
+    *,
+    descending: bool = False,
+    bits: Bits | None = None,
+    count: Tensor | int | None = None,
+) -> tuple[Tensor, Tensor]: ...
+def sort(
+    keys: Tensor,
+    values: Tensor | None = None,
+    *,
+    descending: bool = False,
+    bits: Bits | None = None,
+    count: Tensor | int | None = None,
+) -> Any:
+    """`sylvite.sort`, with gradients of any order for the keys and the values."""
+    check_tensor(keys, "keys")
+    arrays = [keys]
+    if values is not None:
+        check_tensor(values, "values")
+        if values.shape != keys.shape:
+            raise ValueError(f"values has shape {values.shape}; it must have {keys.shape}")
+        arrays.append(values)
+    tracked = torch.is_grad_enabled() and any(array.requires_grad for array in arrays)
+    if tracked or forward_ad._current_level >= 0:
+        positions = argsort(keys, descending=descending, bits=bits, count=count)
+        results = [array.index_select(0, positions) for array in arrays]
+    else:
+        results = _sort_op(keys, values, *_order(count, descending, bits))
+    return results[0] if values is None else (results[0], results[1])
+
+
+def argsort(
+    keys: Tensor,
+    *,
+    descending: bool = False,
+    bits: Bits | None = None,
+    count: Tensor | int | None = None,
+) -> Tensor:
+    """`sylvite.argsort`."""
+    check_tensor(keys, "keys")
+    positions: Tensor = _argsort_op(keys.detach(), *_order(count, descending, bits))
+    return positions
+
+
+def histogram(keys: Tensor, bits: Bits) -> Tensor:
+    """`sylvite.histogram`."""
+    check_tensor(keys, "keys")
+    counts: Tensor = _histogram_op(keys, *digit_range(bits))
+    return counts
