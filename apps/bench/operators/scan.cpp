@@ -1,0 +1,18 @@
+// Beside a copy. CUB is in peers/.
+#include <sylvite/scan.hpp>
+
+#include "apps/bench/lists.h"
+
+namespace sylvite::bench {
+namespace {
+
+const Suite suite([](const Device& device) {
+  for (const ListWorkload& workload : at_each_length(device, "u32", {SYLVITE_UINT32})) {
+    add_operator("scan", device, workload, "sylvite",
+                 [](const ListBuffers::Set& set) { return Scan{set.from[0], set.to[0]}; });
+    add_on_lists("scan", device, workload, "copy", fresh_keys);
+  }
+});
+
+}  // namespace
+}  // namespace sylvite::bench
