@@ -55,7 +55,7 @@ class SortProblem : public Problem {
       sort::declare_step(field, step);
     }
     [[nodiscard]] std::vector<Workload> awkward() const {
-      return {{1, words, step}, {20001, words, step}, {540001, words, step}};
+      return {{1, words, step}, {20001, words, step}, {1100001, words, step}};
     }
   };
 
