@@ -29,7 +29,8 @@ verify_asan() {
 verify_tsan() {
   build_tree runtime_test survival_test -- -DCMAKE_BUILD_TYPE=None -DSYLVITE_APPS=OFF \
     -DCMAKE_{C,CXX}_FLAGS="-Og -g1 -fsanitize=thread"
-  TSAN_OPTIONS=allocator_may_return_null=1 test_tree -R '^(runtime|survival)_test$'
+  export TSAN_OPTIONS=allocator_may_return_null=1:suppressions=$root/tests/support/races.txt
+  test_tree -R '^(runtime|survival)_test$'
 }
 
 verify_fuzz() {

@@ -21,7 +21,7 @@ class Intrinsics {
         metal_(target.has_feature(Halide::Target::Metal)),
         gpu_(target.has_gpu_feature()),
         converts_halves_(gpu_ ? !opencl_ || target.has_feature(Halide::Target::CLHalf)
-                              : target.arch != Halide::Target::X86 ||
+                              : target.has_feature(Halide::Target::ARMFp16) ||
                                     target.has_feature(Halide::Target::F16C)) {}
 
   // An unsigned value of that many bits in its cheapest type: narrow lanes on a CPU, a whole
@@ -98,7 +98,8 @@ class Intrinsics {
     return cast<int32_t>(sum);
   }
 
-  // float16 is stored as uint16, because OpenCL devices and older CPUs lack the type.
+  // float16 is stored as uint16, because OpenCL devices and older CPUs lack the type. There,
+  // Halide's own emulation would lose a NaN.
   [[nodiscard]] Expr half_to_float(const Expr& bits) const {
     using namespace Halide;
     // Halide's own helper: a driver that has the type need not have as_half.
