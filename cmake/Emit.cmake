@@ -13,7 +13,7 @@ function(sylvite_emit_runtime generator target folder)
   file(MAKE_DIRECTORY ${folder})
   add_custom_command(
     OUTPUT ${folder}/halide_runtime.a
-    COMMAND ${generator} -r halide_runtime -e static_library,c_header -o ${folder} target=${target}
+    COMMAND ${generator} -r halide_runtime -e static_library -o ${folder} target=${target}
     VERBATIM)
 endfunction()
 

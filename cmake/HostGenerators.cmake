@@ -5,6 +5,9 @@ if(NOT host)
   set(host ${PROJECT_BINARY_DIR}/host)
   list(TRANSFORM SYLVITE_OPERATORS REPLACE ".+" "${host}/generators/\\0_generator.last"
        OUTPUT_VARIABLE copies)
+  if(POLICY CMP0225)
+    cmake_policy(SET CMP0225 NEW)
+  endif()
   include(ExternalProject)
   ExternalProject_Add(
     sylvite_host

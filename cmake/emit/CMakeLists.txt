@@ -8,3 +8,6 @@ sylvite_emit(emitted OPERATOR ${EMIT_OPERATOR} TARGET ${EMIT_TARGET} FOLDER ${EM
              VARIANTS "${EMIT_VARIANTS}" TUNING "${EMIT_TUNING}" WORKLOAD "${EMIT_WORKLOAD}")
 add_custom_target(emit ALL)
 add_dependencies(emit emitted)
+
+find_file(runtime_header HalideRuntime.h HINTS ${Halide_DIR}/../../../include REQUIRED)
+file(COPY ${runtime_header} DESTINATION ${EMIT_FOLDER})

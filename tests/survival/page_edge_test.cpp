@@ -1,0 +1,49 @@
+// Guard bytes show a stray write, but only an unmapped page shows a stray read.
+#include <gtest/gtest.h>
+#include <sys/mman.h>
+
+#include <array>
+
+#include "autotune/kernel_check.h"
+#include "runtime/core/tensor.h"
+
+namespace sylvite::test {
+namespace {
+
+// Gives each tensor memory that ends within 16 bytes of unreadable pages.
+std::vector<std::shared_ptr<char>> place_at_edges(tune::Tensors& tensors) {
+  constexpr std::int64_t guard = 1 << 20;
+  std::vector<std::shared_ptr<char>> mappings;
+  for (Tensor& tensor : tensors) {
+    const std::int64_t bytes = detail::round_up(detail::byte_range(tensor).size(), 16);
+    const std::int64_t usable = detail::round_up(bytes, guard);
+    auto* start = static_cast<char*>(
+        mmap(nullptr, usable + guard, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    mappings.emplace_back(start, [usable](char* memory) { munmap(memory, usable + guard); });
+    EXPECT_EQ(mprotect(start, usable, PROT_READ | PROT_WRITE), 0);
+    tensor.data = start + usable - bytes;
+  }
+  return mappings;
+}
+
+TEST(PageEdges, NoCpuKernelReadsPastItsTensors) {
+  if (!detail::is_built(SYLVITE_CPU)) GTEST_SKIP() << "this build has no CPU back end";
+  const Context context("cpu");
+  for (const tune::BuiltOperator& op : tune::build_info().operators) {
+    for (const detail::Kernel& kernel : tune::usable_kernels(op, context.device())) {
+      for (const auto& problem : tune::problems_for(context, op, kernel)) {
+        tune::Tensors in = problem->inputs;
+        tune::Tensors out = problem->outputs;
+        const std::array mappings{place_at_edges(in), place_at_edges(out)};
+        problem->prepare(in);
+        sylvite_call request{};
+        request.variants = kernel.variant;
+        ASSERT_EQ(problem->call(context.get(), &request, in, out), SYLVITE_OK) << kernel.variant;
+        EXPECT_EQ(problem->mismatch(out), "") << kernel.variant;
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace sylvite::test
