@@ -5,6 +5,7 @@
 #include <array>
 #include <random>
 
+#include "runtime/core/tensor.h"
 #include "schedules/concat/knobs.h"
 #include "sylvite/concat.hpp"
 
@@ -45,13 +46,13 @@ class ConcatProblem : public Problem {
   }
 
   void prepare(const Tensors& in) override {
-    const auto size = static_cast<std::int64_t>(sylvite_dtype_size(in[0].dtype));
+    const auto size = detail::element_size(in[0]);
     std::minstd_rand random(1);
     expected_.clear();
     for (std::int64_t row = 0; row < in[0].shape[0]; ++row) {
       for (const Tensor& array : in) {
         const std::int64_t width = array.shape[1] * size;
-        auto* bytes = static_cast<std::uint8_t*>(array.data) + array.byte_offset + row * width;
+        auto* bytes = detail::host_address<std::uint8_t>(array) + row * width;
         std::generate_n(bytes, width, [&] { return static_cast<std::uint8_t>(random() >> 8); });
         expected_.insert(expected_.end(), bytes, bytes + width);
       }
@@ -64,7 +65,7 @@ class ConcatProblem : public Problem {
   }
 
   [[nodiscard]] std::string mismatch(const Tensors& out) const override {
-    const auto* bytes = static_cast<std::uint8_t*>(out[0].data) + out[0].byte_offset;
+    const auto* bytes = detail::host_address<std::uint8_t>(out[0]);
     const auto wrong = std::mismatch(expected_.begin(), expected_.end(), bytes).first;
     if (wrong == expected_.end()) return "";
     return "byte " + std::to_string(wrong - expected_.begin()) + " is wrong";

@@ -2,16 +2,14 @@
 #include "autotune/plugin.h"
 
 #include "autotune/match/reference.h"
+#include "runtime/core/tensor.h"
 #include "schedules/match/knobs.h"
 #include "sylvite/match.hpp"
 
 namespace sylvite::tune {
 namespace {
 
-template <class T>
-T* first_of(const Tensor& host) {
-  return reinterpret_cast<T*>(static_cast<char*>(host.data) + host.byte_offset);
-}
+using detail::host_address;
 
 class MatchProblem : public Problem {
  public:
@@ -41,8 +39,8 @@ class MatchProblem : public Problem {
     std::mt19937 random(1);
     const auto a = reference::clustered_descriptors(queries, bytes, rows + 1, random);
     const auto b = reference::clustered_descriptors(rows, bytes, rows + 1, random);
-    std::copy(a.bytes.begin(), a.bytes.end(), first_of<std::uint8_t>(in[0]));
-    std::copy(b.bytes.begin(), b.bytes.end(), first_of<std::uint8_t>(in[1]));
+    std::copy(a.bytes.begin(), a.bytes.end(), host_address<std::uint8_t>(in[0]));
+    std::copy(b.bytes.begin(), b.bytes.end(), host_address<std::uint8_t>(in[1]));
     expected_ = reference::matches(a, b, Match{}.ratio, cross_check, checked_queries());
   }
 
@@ -54,13 +52,13 @@ class MatchProblem : public Problem {
   }
 
   [[nodiscard]] std::string mismatch(const Tensors& out) const override {
-    const int* list = first_of<int>(out[0]);
+    const int* list = host_address<int>(out[0]);
     std::int64_t count = 0;
     std::int64_t checked = 0;
     for (; count < workload_.queries && list[3 * count] >= 0; ++count) {
       checked += list[3 * count] < checked_queries() ? 1 : 0;
     }
-    if (count != *first_of<int>(out[1])) return "the count is not the list's length";
+    if (count != *host_address<int>(out[1])) return "the count is not the list's length";
     const bool equal = std::equal(expected_.begin(), expected_.end(), list, list + 3 * checked);
     return equal ? "" : "the matches differ from the reference's";
   }

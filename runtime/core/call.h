@@ -94,6 +94,19 @@ class Call {
   std::string explanation_;
 };
 
+template <class T>
+const T& not_null(const T* pointer, const char* name) {
+  require(pointer != nullptr, name, " is null");
+  return *pointer;
+}
+
+inline void require_form(const Tensor& tensor, const char* name, DType dtype, int rank,
+                         const int64_t* shape) {
+  const Tensor wanted = sylvite_tensor_dense(nullptr, SYLVITE_CPU, dtype, rank, shape);
+  require(tensor.dtype == dtype && same_shape(tensor, wanted), name, " is ", Described{&tensor},
+          "; it must be ", Described{&wanted});
+}
+
 // The body of every operator's C function.
 template <class Driver>
 sylvite_status run_call(sylvite_context* context, sylvite_call* request, const Driver& driver) {

@@ -30,17 +30,4 @@ inline Argument real_argument(double value, Element element) {
   return element == Element::f64 ? Argument(value) : Argument(static_cast<float>(value));
 }
 
-template <class T>
-const T& not_null(const T* pointer, const char* name) {
-  require(pointer != nullptr, name, " is null");
-  return *pointer;
-}
-
-inline void require_form(const Tensor& tensor, const char* name, DType dtype, int rank,
-                         const int64_t* shape) {
-  const Tensor wanted = sylvite_tensor_dense(nullptr, SYLVITE_CPU, dtype, rank, shape);
-  require(tensor.dtype == dtype && same_shape(tensor, wanted), name, " is ", Described{&tensor},
-          "; it must be ", Described{&wanted});
-}
-
 }  // namespace sylvite::detail

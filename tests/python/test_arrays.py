@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import references
 import torch
+from foreign import Bare
 
 import sylvite
 
@@ -18,19 +19,6 @@ pytestmark = pytest.mark.operator("jpeg_distort")
 IMAGES = references.photos(2, 40, 48, 3)
 EXPECTED = references.jpeg(IMAGES, 50)
 equal = np.testing.assert_array_equal
-
-
-class Bare:
-    """An array that offers DLPack and nothing else."""
-
-    def __init__(self, array):
-        self.array = array
-
-    def __dlpack__(self, **options):
-        return self.array.__dlpack__(**options)
-
-    def __dlpack_device__(self):
-        return self.array.__dlpack_device__()
 
 
 class Standard(Bare):

@@ -3,23 +3,11 @@ import math
 import numpy as np
 import pytest
 import torch
+from foreign import Bare
 
 import sylvite
 
 pytestmark = pytest.mark.operator("match")
-
-
-class Foreign:
-    """An array of a library that sylvite does not know."""
-
-    def __init__(self, array):
-        self.array = array
-
-    def __dlpack__(self, **options):
-        return self.array.__dlpack__(**options)
-
-    def __dlpack_device__(self):
-        return self.array.__dlpack_device__()
 
 
 def descriptors():
@@ -56,7 +44,7 @@ def test_tensors_stay_on_their_device(device):
 
 def test_any_dlpack_array():
     a, b = descriptors()
-    matches = sylvite.match(Foreign(a), Foreign(b), valid_b=[True] * len(b))
+    matches = sylvite.match(Bare(a), Bare(b), valid_b=[True] * len(b))
     assert matches.tolist() == expected(a, b, np.ones(len(b), bool)).tolist()
 
 

@@ -3,7 +3,6 @@
 #include <string>
 
 #include "runtime/core/elementwise.h"
-#include "runtime/core/real.h"
 #include "runtime/ops/concat/rows.h"
 
 namespace sylvite::detail {

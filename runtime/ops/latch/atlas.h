@@ -12,6 +12,7 @@ const Catalog& latch_catalog();
 namespace sylvite::latch {
 
 using detail::Call;
+using detail::not_null;
 using Choice = detail::Variants<Spec, Knobs>::Choice;
 
 inline Choice choose(Call& call, const Spec& wanted, std::int64_t size) {
@@ -21,11 +22,6 @@ inline Choice choose(Call& call, const Spec& wanted, std::int64_t size) {
         spec.step == wanted.step && spec.mode == wanted.mode && spec.pixel == wanted.pixel;
     return fits ? detail::Fit::yes() : detail::Fit::unrelated();
   });
-}
-
-inline const Tensor& given(const Tensor* tensor, const char* name) {
-  detail::require(tensor != nullptr, name, " is null");
-  return *tensor;
 }
 
 // Each tensor goes to one launch, whole.

@@ -54,9 +54,9 @@ sylvite_status sylvite_detect(sylvite_context* context, const sylvite_tensor* im
                               const sylvite_detect_options* options, sylvite_call* call) {
   using namespace sylvite::latch;
   return sylvite::detail::run_call(context, call, [&](Call& running) {
-    const auto& seen_image = running.input(given(image, "image"), "image");
-    const auto& seen_keypoints = running.output(given(keypoints, "keypoints"), "keypoints");
-    const auto& seen_count = running.output(given(count, "count"), "count");
+    const auto& seen_image = running.input(not_null(image, "image"), "image");
+    const auto& seen_keypoints = running.output(not_null(keypoints, "keypoints"), "keypoints");
+    const auto& seen_count = running.output(not_null(count, "count"), "count");
     detect(running, seen_image, seen_keypoints, seen_count, options ? options->threshold : 0);
   });
 }

@@ -85,10 +85,11 @@ sylvite_status sylvite_latch(sylvite_context* context, const sylvite_tensor* ima
                              sylvite_call* call) {
   using namespace sylvite::latch;
   return sylvite::detail::run_call(context, call, [&](Call& running) {
-    const auto& seen_image = running.input(given(image, "image"), "image");
-    const auto& seen_keypoints = running.input(given(keypoints, "keypoints"), "keypoints");
-    const auto& seen_descriptors = running.output(given(descriptors, "descriptors"), "descriptors");
-    const auto& seen_valid = running.output(given(valid, "valid"), "valid");
+    const auto& seen_image = running.input(not_null(image, "image"), "image");
+    const auto& seen_keypoints = running.input(not_null(keypoints, "keypoints"), "keypoints");
+    const auto& seen_descriptors =
+        running.output(not_null(descriptors, "descriptors"), "descriptors");
+    const auto& seen_valid = running.output(not_null(valid, "valid"), "valid");
     describe(running, seen_image, seen_keypoints, seen_descriptors, seen_valid,
              options ? *options : sylvite_latch_options{});
   });

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "runtime/core/real.h"
 #include "runtime/core/variants.h"
 #include "runtime/ops/scan/prefix_sum.h"
 #include "schedules/match/knobs.h"

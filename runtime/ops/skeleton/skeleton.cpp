@@ -14,8 +14,7 @@ void drive(Call& call, const Tensor& given_x, const Tensor& given_y, int radius)
   const Tensor& y = call.output(given_y, "y");
   require(x.rank == 2 && x.dtype == SYLVITE_FLOAT32, "x is ", Described{&x},
           "; it must be float32 of rank 2");
-  require(y.dtype == x.dtype && same_shape(x, y), "y is ", Described{&y}, " but x is ",
-          Described{&x});
+  require_form(y, "y", x.dtype, x.rank, x.shape);
   require(radius >= 0 && radius <= 1000, "radius is ", radius, "; the range is 0 to 1000");
   if (element_count(x) == 0) return;
   // A driver for larger tensors launches once for each slice.
@@ -40,7 +39,6 @@ sylvite_status sylvite_skeleton(sylvite_context* context, const sylvite_tensor* 
                                 const sylvite_tensor* y, int radius, sylvite_call* call) {
   using namespace sylvite::detail;
   return run_call(context, call, [&](Call& running) {
-    require(x && y, x ? "y" : "x", " is null");
-    drive(running, *x, *y, radius);
+    drive(running, not_null(x, "x"), not_null(y, "y"), radius);
   });
 }
