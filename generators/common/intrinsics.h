@@ -192,10 +192,10 @@ class Intrinsics {
     return cuda_ ? shift_in(word, bits, 1) : word * 2 + (bits >> 31);
   }
 
-  // The number of set bits in a uint32. For OpenCL, Halide's own names a function that is not
-  // there.
+  // The number of set bits in a uint32. For OpenCL and Metal, Halide's own names a function that
+  // is not there.
   [[nodiscard]] Expr count_bits(const Expr& word) const {
-    return opencl_ ? call(word.type(), "popcount", {word}) : Halide::popcount(word);
+    return opencl_ || metal_ ? call(word.type(), "popcount", {word}) : Halide::popcount(word);
   }
 
   // The upper half of the product of two uint32.
