@@ -56,8 +56,10 @@ TEST_P(Endurance, AHundredThousandCalls) {
     problems.emplace_back(context(), std::move(sample.problem), false).check("");
   }
   auto next = problems.begin();
+  // PoCL takes milliseconds over a call, so it makes a twentieth as many.
+  const int share = GetParam() == "opencl" && context().device().is_gpu == 0 ? 20 : 1;
   expect_flat_memory(1000, 1 << 20, [&](int /*round*/) {
-    for (int i = 0; i < 100; ++i) next->launch("");
+    for (int i = 0; i < 100 / share; ++i) next->launch("");
     context().synchronize();
     if (++next == problems.end()) next = problems.begin();
   });
