@@ -4,6 +4,7 @@
 #include "generators/common/operator_generator.h"
 #include "generators/common/real.h"
 #include "generators/common/signature.h"
+#include "generators/common/single_registers.h"
 #include "schedules/bias_act/schedule.h"
 
 namespace sylvite::bias_act {
@@ -46,6 +47,7 @@ class BiasAct : public OperatorGenerator<BiasAct, Spec, Knobs> {
       schedule_cpu(stages, in_, spec(), knobs(), get_target());
     } else {
       schedule_gpu(stages, in_, spec(), knobs());
+      index_single_registers(get_pipeline());
     }
   }
 
