@@ -64,7 +64,8 @@ def test_the_programs_examples_run(example, tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         shutil.copy(SOURCE / "apps/demo/astronaut.png", tmp_path / name)
     for name in re.findall(r"\b(\w+)\.npy\b", example.code):
-        shape = {"b": 2, "fu": 12, "fd": 12}.get(name, (1, 2, 16, 16))
+        lengths = {"b": 2} | dict.fromkeys(["fu", "fd", "keys", "depths", "ids"], 12)
+        shape = lengths.get(name, (1, 2, 16, 16))
         np.save(tmp_path / name, np.ones(shape, np.float32))
     environment = os.environ | {"PATH": f"{BUILD / 'bin'}:{os.environ['PATH']}"}
     commands = example.given + "\n" + example.code.replace("--device cuda", "--device auto")
