@@ -1,6 +1,5 @@
 #include "runtime/ops/scan/prefix_sum.h"
 
-#include "runtime/core/real.h"
 #include "sylvite/scan.h"
 
 namespace sylvite::detail {

@@ -1,6 +1,5 @@
 #include "sylvite/sort.h"
 
-#include "runtime/core/real.h"
 #include "runtime/ops/sort/radix_sort.h"
 
 namespace sylvite::detail {
