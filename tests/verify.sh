@@ -87,9 +87,11 @@ verify_ptx() {
   for file in build/kernels/*/*_cuda*.device_code; do
     oldest=$(sed -n 's/^\.target sm_//p' "$file")
     for gpu in 75 80 86 89 90 100 120; do
-      ((gpu < oldest)) || printf '%s\0' "-arch=sm_$gpu" "$file"
+      # The optimiser doubles the time, so it runs for both ends of the range alone.
+      ((gpu < oldest)) ||
+        printf '%s\0' "-arch=sm_$gpu" "-O$((gpu == oldest || gpu == 120 ? 3 : 0))" "$file"
     done
-  done | xargs -0 -n 2 -P "$jobs" ptxas -o /dev/null "${options[@]}"
+  done | xargs -0 -n 3 -P "$jobs" ptxas -o /dev/null "${options[@]}"
 }
 
 verify() {
