@@ -1,11 +1,13 @@
 #include "autotune/kernel_check.h"
 
 #include <algorithm>
+#include <list>
 #include <set>
 
 #include "autotune/dispatch.h"
 #include "autotune/lab/staged_problem.h"
 #include "runtime/core/context.h"
+#include "runtime/core/tensor.h"
 
 namespace sylvite::tune {
 namespace {
@@ -21,6 +23,51 @@ Problems awkward(const Context& context, const Plugin& plugin, const std::string
   if (error.status() != SYLVITE_INVALID_ARGUMENT) throw;
   return {};
 }
+
+// The largest that is still small comes first, and then the nearest to it in size.
+void order_for_quick(Problems& problems) {
+  const auto rank = [](const std::unique_ptr<Problem>& problem) {
+    const std::int64_t elements = detail::element_count(problem->inputs.at(0));
+    return elements <= 1 << 16 ? -elements : elements;
+  };
+  std::stable_sort(problems.begin(), problems.end(),
+                   [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
+}
+
+void check_unguarded(const Context& context, Problem& problem, const char* variant) {
+  std::list<std::vector<char>> host_memory;
+  std::list<Array> device_memory;
+  const auto place = [&](Tensors& on_host, Tensors& on_device) {
+    for (std::size_t i = 0; i < on_host.size(); ++i) {
+      const std::int64_t bytes = detail::byte_range(on_host[i]).size();
+      on_host[i].data = host_memory.emplace_back(bytes).data();
+      device_memory.push_back(context.allocate(SYLVITE_UINT8, {bytes}));
+      on_device[i].data = device_memory.back().tensor().data;
+      on_device[i].location = context.device().backend;
+    }
+  };
+  Tensors given = problem.inputs, in = given, taken = problem.outputs, out = taken;
+  place(given, in);
+  place(taken, out);
+  const auto call = [&](sylvite_context* on, sylvite_call* request) {
+    return problem.call(on, request, in, out);
+  };
+  problem.prepare(given);
+  const std::size_t needed = context.workspace_size(call, {nullptr, 0, variant});
+  const Array workspace = context.allocate(SYLVITE_UINT8, {static_cast<std::int64_t>(needed)});
+
+  for (std::size_t i = 0; i < in.size(); ++i) context.copy(given[i], in[i]);
+  context.run(call, {workspace.tensor().data, needed, variant});
+  for (std::size_t i = 0; i < out.size(); ++i) context.copy(out[i], taken[i]);
+  const std::string mismatch = problem.mismatch(taken);
+  if (!mismatch.empty()) throw std::runtime_error(mismatch);
+}
+
+// A driver may choose a kernel and then have no need of it, so its launches are watched.
+thread_local struct {
+  int (*entry)(void**);
+  bool launched;
+} watched;
 
 }  // namespace
 
@@ -68,15 +115,28 @@ Problems problems_for(const Context& context, const BuiltOperator& op,
 }
 
 KernelCheck check_kernel(const Context& context, const BuiltOperator& op,
-                         const detail::Kernel& kernel) {
+                         const detail::Kernel& kernel, CheckOptions options) {
   KernelCheck result;
   context.get()->overrides = {kernel};
+  context.get()->overrides[0].entry = [](void** arguments) {
+    watched.launched = true;
+    return watched.entry(arguments);
+  };
   try {
-    for (auto& problem : problems_for(context, op, kernel)) {
-      ++result.calls;
-      StagedProblem(context, std::move(problem), false).check(kernel.variant);
+    Problems problems = problems_for(context, op, kernel);
+    if (options.quick) order_for_quick(problems);
+    for (auto& problem : problems) {
+      watched = {kernel.entry, false};
+      if (options.guarded) {
+        StagedProblem(context, std::move(problem), false).check(kernel.variant);
+      } else {
+        check_unguarded(context, *problem, kernel.variant);
+      }
+      result.calls += watched.launched ? 1 : 0;
+      if (options.quick && watched.launched) break;
     }
   } catch (const std::exception& error) {
+    ++result.calls;
     result.failure = error.what();
   }
   context.get()->overrides.clear();

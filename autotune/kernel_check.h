@@ -17,11 +17,16 @@ std::vector<detail::Kernel> usable_kernels(const BuiltOperator& op, const Device
 std::vector<std::unique_ptr<Problem>> problems_for(const Context& context, const BuiltOperator& op,
                                                    const detail::Kernel& kernel);
 
+struct CheckOptions {
+  bool quick = false;   // One call of a few tiles.
+  bool guarded = true;  // Else each tensor is a whole allocation, as a memory checker needs.
+};
+
 struct KernelCheck {
-  int calls = 0;
+  int calls = 0;  // That launched the kernel.
   std::string failure;
 };
 KernelCheck check_kernel(const Context& context, const BuiltOperator& op,
-                         const detail::Kernel& kernel);
+                         const detail::Kernel& kernel, CheckOptions options = {});
 
 }  // namespace sylvite::tune

@@ -17,6 +17,7 @@ class ConcatProblem : public Problem {
   struct Workload {
     int bytes = 4, arrays = 2, rows = 1024, width = 1024;
     int last_width = 0;  // 0 for `width`.
+    bool by_columns = false;
 
     void declare(SpecFields& field) {
       field("bytes", bytes);
@@ -24,12 +25,20 @@ class ConcatProblem : public Problem {
       field("rows", rows);
       field("width", width);
       field("last_width", last_width);
+      // A spec's names: as many arrays as slots, in rows of an odd number of units.
+      field("slots", arrays);
+      int unit = 0;
+      field("unit", unit);
+      if (unit == 0) return;
+      bytes = std::min(unit, 8);
+      width = unit / bytes;
     }
     // The same alignments, so that the same kernel fits.
     [[nodiscard]] std::vector<Workload> awkward() const {
       const int narrow = width % 16 + 16;
       return {{bytes, arrays, 37, narrow, last_width % 16},
-              {bytes, arrays, 1, narrow, last_width % 16}};
+              {bytes, arrays, 1, narrow, last_width % 16},
+              {bytes, arrays, 37, narrow, last_width % 16, true}};
     }
   };
 
@@ -43,19 +52,21 @@ class ConcatProblem : public Problem {
     inputs.assign(w.arrays, view(nullptr, *dtype, {w.rows, w.width}));
     if (w.last_width > 0) inputs.back() = view(nullptr, *dtype, {w.rows, w.last_width});
     outputs = {view(nullptr, *dtype, concat_shape(inputs, 1))};
+    if (!w.by_columns) return;
+    for (Tensor& array : inputs)
+      array = detail::restrided(array, *dtype, {{w.rows, 1}, {array.shape[1], w.rows}});
   }
 
   void prepare(const Tensors& in) override {
-    const auto size = detail::element_size(in[0]);
+    Tensor joined = outputs[0];
+    expected_.resize(detail::byte_range(joined).size());
     std::minstd_rand random(1);
-    expected_.clear();
-    for (std::int64_t row = 0; row < in[0].shape[0]; ++row) {
-      for (const Tensor& array : in) {
-        const std::int64_t width = array.shape[1] * size;
-        auto* bytes = detail::host_address<std::uint8_t>(array) + row * width;
-        std::generate_n(bytes, width, [&] { return static_cast<std::uint8_t>(random() >> 8); });
-        expected_.insert(expected_.end(), bytes, bytes + width);
-      }
+    for (std::uint8_t& byte : expected_) byte = random() >> 8;
+    joined.data = expected_.data();
+    std::int64_t start = 0;
+    for (const Tensor& array : in) {
+      detail::copy_elements(detail::slice(joined, 1, start, array.shape[1]), array);
+      start += array.shape[1];
     }
   }
 

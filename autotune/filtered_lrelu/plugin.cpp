@@ -22,6 +22,7 @@ class LreluProblem : public Problem {
     Element type = Element::f16;
     int planes = 1;
     int height = 0, width = 0;  // Of x; 0 for the layer's own.
+    filtered_lrelu::Spec like;
 
     void declare(SpecFields& field) {
       field("network", network, {"T", "R"});
@@ -31,9 +32,17 @@ class LreluProblem : public Problem {
       field("planes", planes);
       field("height", height);
       field("width", width);
+      // A spec's names, for the variants that no layer uses.
+      field("signs", pass, {"none", "write", "read"});
+      field("up", like.up);
+      field("down", like.down);
+      field("taps", like.taps);
+      field("up_terms", like.up_terms);
+      field("down_terms", like.down_terms);
     }
     [[nodiscard]] std::vector<Workload> awkward() const {
-      return {{network, layer, pass, type, 2, 21, 67}, {network, layer, pass, type, 1, 139, 19}};
+      return {{network, layer, pass, type, 2, 21, 67, like},
+              {network, layer, pass, type, 1, 139, 19, like}};
     }
   };
 
@@ -43,6 +52,9 @@ class LreluProblem : public Problem {
       throw std::invalid_argument("layer must be from 0 to 14");
     }
     op_ = reference::stylegan3_layer(workload.network, workload.layer, 1).op;
+    const filtered_lrelu::Spec& like = workload.like;
+    // Only the layers have filters of low rank.
+    if (like.taps > 1 && std::max(like.up_terms, like.down_terms) == 1) take_filters_of(like);
     op_.clamp = 1.5;  // Low enough to act on random data.
     op_.x_shape[1] = workload.planes;
     if (workload.height != 0) op_.x_shape[2] = workload.height;
@@ -101,6 +113,24 @@ class LreluProblem : public Problem {
   }
 
  private:
+  void take_filters_of(const filtered_lrelu::Spec& spec) {
+    std::mt19937 random(2);
+    const auto taps = [&](int size, int terms) {
+      return reference::random_taps(Shape(terms == filtered_lrelu::dense ? 2 : 1, size), random);
+    };
+    op_.fu = taps(spec.up_size(), spec.up_terms);
+    op_.fd = taps(spec.down_size(), spec.down_terms);
+    op_.up = spec.up;
+    op_.down = spec.down;
+    // A variant that reads signs is the backward pass of the shape that it mirrors.
+    if (pass_ == Pass::backward) {
+      std::swap(op_.fu, op_.fd);
+      std::swap(op_.up, op_.down);
+    }
+    const int pad = (spec.up_size() + spec.down_size()) / 2;
+    op_.padding = {pad, pad - 1, pad - 1, pad};
+  }
+
   // What the last plane of signs stands for, over `slopes` where it has none.
   [[nodiscard]] Values slopes_in(const Tensor& signs, Values slopes) const {
     const std::int64_t width = op_.upsampling().out_width();

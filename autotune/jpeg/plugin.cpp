@@ -69,10 +69,11 @@ class JpegProblem : public Problem {
       field("threads", threads);
     }
 
-    // The first three suit the aligned variants too.
+    // The first four suit the aligned variants too.
     [[nodiscard]] std::vector<Workload> awkward() const {
       std::vector<Workload> small;
       for (const auto& [rows, columns, level] : std::vector<std::array<int, 3>>{{8, 16, 50},
+                                                                                {72, 144, 75},
                                                                                 {280, 592, 95},
                                                                                 {88, 1104, 5},
                                                                                 {1, 1, 50},

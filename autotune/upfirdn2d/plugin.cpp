@@ -12,9 +12,16 @@ class Upfirdn2dProblem : public Problem {
     Element type = Element::f16;
     int up = 1, down = 1, taps = 4;
     int planes = 1, height = 256, width = 256;
+    bool separable = false;
 
     void declare(SpecFields& field) {
       declare_element(field, "type", type);
+      // A spec's names. Where the two differ, one is the float32 between a separable filter's
+      // passes.
+      declare_element(field, "from", type);
+      Element to = type;
+      declare_element(field, "to", to);
+      if (type == Element::f32) type = to;
       field("up", up);
       field("down", down);
       field("taps", taps);
@@ -23,7 +30,9 @@ class Upfirdn2dProblem : public Problem {
       field("width", width);
     }
     [[nodiscard]] std::vector<Workload> awkward() const {
-      return {{type, up, down, taps, 3, 71, 37}, {type, up, down, taps, 1, 3, 141}};
+      return {{type, up, down, taps, 3, 71, 37},
+              {type, up, down, taps, 1, 3, 141},
+              {type, up, down, taps + 3, 2, 23, 45, true}};
     }
   };
 
@@ -32,7 +41,7 @@ class Upfirdn2dProblem : public Problem {
     const int before = (w.taps + w.up - w.down) / 2;
     const int after = (w.taps - w.up - w.down + 1) / 2;
     op_.padding = {before, after, before, after};
-    op_.taps = reference::random_taps({w.taps, w.taps}, random_);
+    op_.taps = reference::random_taps(Shape(w.separable ? 1 : 2, w.taps), random_);
     // Planning must not touch the device; `prepare` puts the filter there.
     options_ = {op_.taps.prepared(Context("cpu")), op_.up, op_.down, op_.padding};
     inputs = {view(nullptr, reference::dtype_of(w.type), {1, w.planes, w.height, w.width})};

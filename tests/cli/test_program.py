@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 
 def test_devices_lists_the_automatic_choice_first(sylvite):
     result = sylvite("devices")
@@ -25,9 +27,27 @@ def test_an_unknown_subcommand_is_named(sylvite):
     assert "jepg" in result.stderr
 
 
-def test_check_gives_each_operator_a_row(sylvite):
-    result = sylvite("check", "--device", "cpu")
+def check_rows(sylvite, *options):
+    result = sylvite("check", "--device", "cpu", *options)
     assert result.returncode == 0, result.stdout + result.stderr
     rows = [line.split("|") for line in result.stdout.splitlines() if line.startswith("|")][2:]
     assert {row[5].strip() for row in rows} == {"ok"}
-    assert sylvite("check", "no_such_operator").returncode == 2
+    return [[int(cell) for cell in row[2:5]] for row in rows]
+
+
+def test_check_launches_every_kernel(sylvite):
+    assert all(kernels == checked < calls for kernels, checked, calls in check_rows(sylvite))
+
+
+def test_quick_shards_share_out_one_call_for_each_kernel(sylvite):
+    whole = check_rows(sylvite, "--quick", "--no-guards")
+    parts = [row for i in (1, 2, 3) for row in check_rows(sylvite, "--quick", "--shard", f"{i}/3")]
+    assert all(kernels == checked == calls for kernels, checked, calls in whole + parts)
+    assert sum(row[0] for row in parts) == sum(row[0] for row in whole)
+
+
+@pytest.mark.parametrize(
+    "words", ["no_such_operator", "--shard 0/2", "--shard 3/2", "--shard 1/0", "--shard 2"]
+)
+def test_check_refuses_bad_arguments(sylvite, words):
+    assert sylvite("check", *words.split()).returncode == 2

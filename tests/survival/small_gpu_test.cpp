@@ -34,6 +34,7 @@ TEST(SmallGpus, EveryDefaultCudaScheduleFitsTuring) {
       EXPECT_TRUE(op.plugin().valid(variant.spec, "", turing.limits));
       // What the knobs claim, against what the generated code asks for.
       const detail::Kernel kernel = tune::default_kernel(op.name, variant.name, context.device());
+      const int before = queue.launches;
       for (const auto& problem : tune::problems_for(context, op, kernel)) {
         sylvite_call request{};
         request.action = SYLVITE_WARM_UP;
@@ -41,9 +42,9 @@ TEST(SmallGpus, EveryDefaultCudaScheduleFitsTuring) {
         EXPECT_EQ(tune::call_without_data(context, *problem, request), SYLVITE_OK)
             << sylvite_last_error();
       }
+      EXPECT_GT(queue.launches, before) << "none of the plugin's awkward calls reaches it";
     }
   }
-  EXPECT_GT(queue.launches, 0);
 }
 
 // So the operators' tests on OpenCL run Metal's schedules.

@@ -9,15 +9,10 @@ TEST(KernelCheck, AKernelThatWritesNothingFails) {
   if (!detail::is_built(SYLVITE_CPU)) GTEST_SKIP() << "this build has no CPU back end";
   const Context context("cpu");
   const BuiltOperator& op = build_info().operators.at(0);
-  for (detail::Kernel kernel : usable_kernels(op, context.device())) {
-    const KernelCheck sound = check_kernel(context, op, kernel);
-    if (sound.calls == 0) continue;
-    EXPECT_EQ(sound.failure, "");
-    kernel.entry = [](void**) { return 0; };
-    EXPECT_NE(check_kernel(context, op, kernel).failure, "");
-    return;
-  }
-  FAIL() << "no kernel of " << op.name << " was checked";
+  detail::Kernel kernel = usable_kernels(op, context.device()).at(0);
+  EXPECT_EQ(check_kernel(context, op, kernel).failure, "");
+  kernel.entry = [](void**) { return 0; };
+  EXPECT_NE(check_kernel(context, op, kernel).failure, "");
 }
 
 }  // namespace
