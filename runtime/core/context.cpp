@@ -92,6 +92,13 @@ sylvite_status sylvite_context_set_threads(sylvite_context* context, int threads
   });
 }
 
+sylvite_status sylvite_context_set_tunings(sylvite_context* context, const char* tunings) {
+  return with_context(context, [&] {
+    require(tunings != nullptr, "tunings is null");
+    context->tunings = TuningSource::named(tunings, context->device);
+  });
+}
+
 sylvite_status sylvite_synchronize(sylvite_context* context) {
   return with_context(context, [&] { context->queue->synchronize(); });
 }

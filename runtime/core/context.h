@@ -10,6 +10,7 @@
 
 #include "runtime/core/catalog.h"
 #include "runtime/core/queue.h"
+#include "runtime/core/tuning_choice.h"
 
 namespace sylvite::detail {
 
@@ -32,6 +33,7 @@ struct sylvite_context {
 
   std::mutex mutex;  // Held for the whole of a call.
   int threads = 0;
+  sylvite::detail::TuningSource tunings;
   sylvite::detail::DeviceMemory workspace;
   std::deque<sylvite::detail::DeviceMemory> staging;  // One for each host tensor of a call.
   // Small tables on the device, by their contents. They stay, as a CUDA graph may hold an address.

@@ -106,16 +106,13 @@ class Variants {
         return Choice{&kernel, variant.spec, knobs_of(kernel, variant.spec)};
       }
     }
-    // A tuning from another device of the architecture may ask for more than this one has.
-    Device untuned = call.device();
-    untuned.name = "";
-    for (const Device* device : std::array<const Device*, 2>{&call.device(), &untuned}) {
-      const int best = best_tuning(variant.kernels, *device, size);
+    // A tuning from another device may ask for more than this one has.
+    for (const TuningSource source : {call.context().tunings, TuningSource::none()}) {
+      const int best = best_tuning(variant.kernels, call.device(), source, size);
       if (best < 0) return std::nullopt;
-      if (variant.knobs[best].valid(variant.spec, limits_of(*device))) {
+      if (variant.knobs[best].valid(variant.spec, limits_of(call.device()))) {
         return Choice{&variant.kernels[best], variant.spec, variant.knobs[best]};
       }
-      untuned.architecture = "";
     }
     call.note("not ", variant.name, ": it exceeds the device's threads or shared memory");
     return std::nullopt;
@@ -128,9 +125,10 @@ class Variants {
     if (!call.running()) {
       KnobList knobs(choice->kernel->knobs);
       knobs.resolve<Knobs>(variant.spec, variant.backend);
-      call.note(call.is_forced(variant.name) ? "forced " : "using ", variant.name, " [",
-                knobs.text(),
-                "]: ", describe_tuning(*choice->kernel, variant.kernels, call.device()));
+      call.note(
+          call.is_forced(variant.name) ? "forced " : "using ", variant.name, " [", knobs.text(),
+          "]: ",
+          describe_tuning(*choice->kernel, variant.kernels, call.device(), call.context().tunings));
     }
     return choice;
   }

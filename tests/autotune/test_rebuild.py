@@ -114,6 +114,16 @@ def test_dispatch_goes_by_device_then_architecture_then_size(encode, rebuild):
     )
     assert names(stranger, encode["default_knobs"])
 
+    borrowed = rebuild.explain(ENCODE, odd_name, architecture, "A")
+    assert borrowed.endswith("tuned on A, as the context asks, for workload narrow")
+    assert names(borrowed, encode["knobs"])
+    untuned = rebuild.explain(ENCODE, "A", architecture, "none")
+    assert untuned.endswith("default schedule, as the context asks")
+    assert names(untuned, encode["default_knobs"])
+    # A has no record of the decoder, and the shipped one of its architecture does not stand in.
+    decoder = rebuild.explain(ENCODE.replace("encode", "decode"), "C", architecture, "A")
+    assert decoder.endswith("default schedule, since no tuning is for A")
+
 
 @pytest.mark.parametrize(
     ("change", "reason"),

@@ -82,6 +82,12 @@ void* sylvite_context_stream(const sylvite_context* context);
 /* Caps the threads of CPU calls; 0, the default, is one per core. */
 sylvite_status sylvite_context_set_threads(sylvite_context* context, int threads);
 
+/* Chooses the schedules of later calls, which changes only their speed and workspace. "auto", the
+   default, takes the tunings for this device, else for its architecture. "none" takes the default
+   schedules. A device's name, such as "NVIDIA H200", takes the tunings measured on it and no
+   others; SYLVITE_UNAVAILABLE if the build has none for this back end. */
+sylvite_status sylvite_context_set_tunings(sylvite_context* context, const char* tunings);
+
 /* Waits for the work on the context's stream or queue. */
 sylvite_status sylvite_synchronize(sylvite_context* context);
 

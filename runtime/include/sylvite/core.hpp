@@ -105,6 +105,9 @@ class Context {
   [[nodiscard]] const Device& device() const { return *sylvite_context_device(get()); }
   [[nodiscard]] void* stream() const { return sylvite_context_stream(get()); }
   void set_threads(int threads) const { check(sylvite_context_set_threads(get(), threads)); }
+  void set_tunings(const std::string& tunings) const {
+    check(sylvite_context_set_tunings(get(), tunings.c_str()));
+  }
   void synchronize() const { check(sylvite_synchronize(get())); }
 
   // Uninitialised memory on this context's device.

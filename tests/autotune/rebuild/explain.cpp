@@ -1,4 +1,4 @@
-// explain [DEVICE ARCHITECTURE]: runs a JPEG call on the CPU, perhaps under another name.
+// explain [DEVICE ARCHITECTURE [TUNINGS]]: runs a JPEG call on the CPU, perhaps under another name.
 #include <algorithm>
 #include <iostream>
 
@@ -7,10 +7,11 @@
 
 int main(int argc, char** argv) try {
   const sylvite::Context context("cpu");
-  if (argc == 3) {
+  if (argc >= 3) {
     context.get()->device.name = argv[1];
     context.get()->device.architecture = argv[2];
   }
+  if (argc == 4) context.set_tunings(argv[3]);
   const sylvite::Shape shape{1, 96, 160, 3};
   const std::vector<std::uint8_t> grey(96 * 160 * 3, 150);
   std::vector<std::uint8_t> result(grey.size());
