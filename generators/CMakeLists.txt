@@ -7,7 +7,7 @@ endif()
 # Generators spend their time inside libHalide, so optimising them only slows the build.
 add_compile_options(-O0)
 
-add_library(sylvite_generator_common STATIC common/lowering.cpp)
+add_library(sylvite_generator_common STATIC common/kernel_source.cpp common/lowering.cpp)
 target_include_directories(sylvite_generator_common PUBLIC
                            ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/runtime/include)
 target_link_libraries(sylvite_generator_common PUBLIC Halide::Halide)

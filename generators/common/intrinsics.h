@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "generators/common/kernel_source.h"
+
 namespace sylvite {
 
 class Intrinsics {
@@ -17,6 +19,7 @@ class Intrinsics {
   explicit Intrinsics(const Halide::Target& target)
       : cuda_(target.has_feature(Halide::Target::CUDA)),
         sm80_(target.has_feature(Halide::Target::CUDACapability80)),
+        sm86_(target.has_feature(Halide::Target::CUDACapability86)),
         opencl_(target.has_feature(Halide::Target::OpenCL)),
         metal_(target.has_feature(Halide::Target::Metal)),
         gpu_(target.has_gpu_feature()),
@@ -168,6 +171,8 @@ class Intrinsics {
   [[nodiscard]] Expr clamp_magnitude(const Expr& value, const Expr& limit) const {
     using namespace Halide;
     const Type type = value.type();
+    if (sm86_ && type.bits() == 32)
+      return call(type, ptx_prefix + "min_NaN_xorsign_abs_f32", {value, limit});
     if (sm80_ && type.bits() == 32) {
       const Expr below = call(type, "llvm.nvvm.fmin.nan.f", {value, limit});
       return call(type, "llvm.nvvm.fmax.nan.f", {below, -limit});
@@ -220,6 +225,7 @@ class Intrinsics {
 
   bool cuda_;
   bool sm80_;
+  bool sm86_;
   bool opencl_;
   bool metal_;
   bool gpu_;

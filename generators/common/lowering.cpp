@@ -1,9 +1,7 @@
 #include "generators/common/lowering.h"
 
-#include <cstring>
 #include <map>
 #include <set>
-#include <sstream>
 #include <stdexcept>
 #include <string>
 
@@ -159,40 +157,6 @@ class AddBufferOrigins : public IRMutator {
   std::set<std::string> buffers_;
 };
 
-// Halide turns kernels into source after the custom passes, so this one does that itself.
-class CompactKernelSource : public IRMutator {
- public:
-  explicit CompactKernelSource(const Target& target) : target_(target) {}
-
-  using IRMutator::mutate;
-  Stmt mutate(const Stmt& body) override {
-    if (offloaded_) return IRMutator::mutate(body);
-    const ScopedValue<bool> once(offloaded_, true);
-    return IRMutator::mutate(inject_gpu_offload(body, target_));
-  }
-
- protected:
-  using IRMutator::visit;
-
-  Expr visit(const Variable* variable) override {
-    if (!variable->image.defined() || !ends_with(variable->image.name(), "_gpu_source_kernels")) {
-      return variable;
-    }
-    std::string text;
-    std::istringstream lines(static_cast<const char*>(variable->image.data()));
-    for (std::string line; std::getline(lines >> std::ws, line);) {
-      if (!starts_with(line, "//")) text += replace_all(line, " = ", "=") + '\n';
-    }
-    Buffer<uint8_t> compact(static_cast<int>(text.size() + 1), variable->image.name());
-    std::memcpy(compact.data(), text.c_str(), text.size() + 1);
-    return Variable::make(variable->type, variable->name, compact);
-  }
-
- private:
-  Target target_;
-  bool offloaded_ = false;
-};
-
 }  // namespace
 
 void check_gpu_limits(Pipeline pipeline, const Target& target) {
@@ -205,10 +169,6 @@ void drop_kernel_assertions(Pipeline pipeline) {
 
 void add_buffer_origins(Pipeline pipeline) {
   pipeline.add_custom_lowering_pass(new AddBufferOrigins);
-}
-
-void compact_kernel_source(Pipeline pipeline, const Target& target) {
-  pipeline.add_custom_lowering_pass(new CompactKernelSource(target));
 }
 
 }  // namespace sylvite

@@ -17,8 +17,4 @@ void drop_kernel_assertions(Halide::Pipeline pipeline);
 // buffer cannot be offset like a pointer, and sub-buffers must be aligned.
 void add_buffer_origins(Halide::Pipeline pipeline);
 
-// Drops the indentation and comments, two fifths of the OpenCL source in the library. It must come
-// last, and leaves the source's stated length too long, so it suits libsylvite's launcher alone.
-void compact_kernel_source(Halide::Pipeline pipeline, const Halide::Target& target);
-
 }  // namespace sylvite

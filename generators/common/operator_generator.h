@@ -6,6 +6,7 @@
 #include <string>
 
 #include "generators/common/fields.h"
+#include "generators/common/kernel_source.h"
 #include "generators/common/lowering.h"
 #include "schedules/common/knobs.h"
 
@@ -33,6 +34,8 @@ class OperatorGenerator : public Halide::Generator<Derived> {
     if (backend() == SYLVITE_CPU) return;
     check_gpu_limits(this->get_pipeline(), this->get_target());
     drop_kernel_assertions(this->get_pipeline());
+    if (backend() == SYLVITE_CUDA)
+      inline_ptx_instructions(this->get_pipeline(), this->get_target());
     if (!buffer_origins) return;
     add_buffer_origins(this->get_pipeline());
     compact_kernel_source(this->get_pipeline(), this->get_target());

@@ -64,6 +64,10 @@ class OwnRegistersOnly : public IRMutator {
 
   // Each thread's values lie as thread 0's do.
   Expr own_index(const std::string& array, const Expr& index) {
+    if (const auto* ramp = index.as<Ramp>()) {
+      own_index(array, ramp->base + (ramp->lanes - 1) * ramp->stride);
+      return Ramp::make(own_index(array, ramp->base), ramp->stride, ramp->lanes);
+    }
     const auto own = as_const_int(simplify(substitute(thread_, 0, substitute(lets_, index))));
     if (!own) throw std::runtime_error(array + " is in registers, but has a run-time index");
     int& size = sizes_[array];
