@@ -39,6 +39,14 @@ class Intrinsics {
     return Call::make(yes.type(), Call::if_then_else, {condition, yes, no}, Call::PureIntrinsic);
   }
 
+  // The PTX instruction on NVIDIA's OpenCL, and `portable` elsewhere. All are 32-bit integers.
+  [[nodiscard]] Expr in_opencl(const std::string& mnemonic, std::vector<Expr> operands,
+                               const Expr& portable) const {
+    if (!opencl_) return portable;
+    operands.push_back(portable);
+    return call(portable.type(), ptx_prefix + mnemonic, operands);
+  }
+
   // Byte `index` of a row of uint32, given the word that holds it, `index / 4`.
   [[nodiscard]] Expr byte_in_row(const Expr& word, const Expr& index) const {
     if (gpu_) return byte_of(word, index % 4);
@@ -53,8 +61,10 @@ class Intrinsics {
   // Four values in 0..255 as one uint32, the first in the low byte.
   [[nodiscard]] Expr pack_bytes(const std::array<Expr, 4>& bytes) const {
     const auto at = [&](int i) { return Halide::cast<uint32_t>(bytes[i]); };
-    if (!cuda_) return at(0) | (at(1) << 8) | (at(2) << 16) | (at(3) << 24);
-    return permute(permute(at(0), at(1), 0x0040), permute(at(2), at(3), 0x0040), 0x5410);
+    const Expr low = permute(at(0), at(1), 0x0040, at(0) | (at(1) << 8));
+    const Expr high = permute(at(2), at(3), 0x0040, at(2) | (at(3) << 8));
+    if (cuda_ || opencl_) return permute(low, high, 0x5410, low | (high << 16));
+    return at(0) | (at(1) << 8) | (at(2) << 16) | (at(3) << 24);
   }
 
   // The same for neighbours in a row of `narrow` bytes, which a CPU can just reinterpret.
@@ -66,20 +76,28 @@ class Intrinsics {
   [[nodiscard]] Expr unaligned_word(const Expr& low, const Expr& high, const Expr& offset) const {
     const Expr bits = Halide::cast<uint32_t>(8 * offset);
     if (cuda_) return call(Halide::UInt(32), "llvm.fshr.i32", {high, low, bits});
-    return (low >> bits) | ((high << 1) << (31 - bits));  // Two shifts: one by 32 is undefined.
+    // Two shifts: one by 32 is undefined.
+    return in_opencl("shf_r_wrap_b32", {low, high, bits},
+                     (low >> bits) | ((high << 1) << (31 - bits)));
   }
 
   // `start` plus the low three bytes of a uint32 times their weights, which must fit all in
   // int16 or all in uint16.
   [[nodiscard]] Expr dot_bytes(const Expr& word, const std::array<int, 3>& weights,
                                int start) const {
-    if (!cuda_) {
+    if (!cuda_ && !opencl_) {
       return byte_of(word, 0) * weights[0] + byte_of(word, 1) * weights[1] +
              byte_of(word, 2) * weights[2] + start;
     }
     const bool is_signed = weights[0] < 0 || weights[1] < 0 || weights[2] < 0;
     const auto dp2a = [&](int first, int second, bool high_half, const Expr& sum) {
       const uint32_t pair = static_cast<uint16_t>(first) | (static_cast<uint32_t>(second) << 16);
+      if (opencl_) {
+        const std::string half = high_half ? "dp2a_hi_" : "dp2a_lo_";
+        const int byte = high_half ? 2 : 0;
+        return in_opencl(half + (is_signed ? "s32_u32" : "u32_u32"), {Expr(pair), word, sum},
+                         sum + byte_of(word, byte) * first + byte_of(word, byte + 1) * second);
+      }
       return call(Halide::Int(32), is_signed ? "llvm.nvvm.idp2a.s.u" : "llvm.nvvm.idp2a.u.u",
                   {Expr(pair), word, Halide::Internal::make_bool(high_half), sum});
     };
@@ -187,7 +205,8 @@ class Intrinsics {
   [[nodiscard]] Expr shift_in(const Expr& word, const Expr& next, const Expr& count) const {
     const Expr bits = Halide::cast<uint32_t>(count);
     if (cuda_) return call(Halide::UInt(32), "llvm.fshl.i32", {word, next, bits});
-    return (word << bits) | ((next >> 1) >> (31 - bits));
+    return in_opencl("shf_l_wrap_b32", {next, word, bits},
+                     (word << bits) | ((next >> 1) >> (31 - bits)));
   }
 
   // The uint32 `word` moved up by one bit, with the sign of the float32 `value` shifted in.
@@ -218,8 +237,10 @@ class Intrinsics {
     return Halide::Internal::Call::make(type, name, arguments, Halide::Internal::Call::PureExtern);
   }
 
-  // CUDA's byte permute: each hex digit of `selector` picks one of the eight bytes of a and b.
-  static Expr permute(const Expr& a, const Expr& b, uint32_t selector) {
+  // NVIDIA's byte permute: each hex digit of `selector` picks one of the eight bytes of a and b.
+  [[nodiscard]] Expr permute(const Expr& a, const Expr& b, uint32_t selector,
+                             const Expr& portable) const {
+    if (!cuda_) return in_opencl("prmt_b32", {a, b, Expr(selector)}, portable);
     return call(Halide::UInt(32), "llvm.nvvm.prmt", {a, b, Expr(selector)});
   }
 

@@ -1,6 +1,8 @@
 #include "generators/common/kernel_source.h"
 
+#include <algorithm>
 #include <cstring>
+#include <map>
 #include <sstream>
 
 namespace sylvite {
@@ -97,10 +99,60 @@ std::string with_instructions(const std::string& source) {
   return compacted(text);
 }
 
+// NVIDIA's compiler sees a thread's id as the low half of 64 bits. It then shifts every index that
+// has a constant added up and down again, which costs two instructions for each load and store.
+constexpr const char* opaque_ids = R"(
+int opaque(int id) { asm("" : "+r"(id)); return id; }
+#define get_local_id(dimension) opaque(get_local_id(dimension))
+#define get_group_id(dimension) opaque(get_group_id(dimension))
+)";
+
+std::string as_assembly(const std::string& name, int operands) {
+  std::string parameters;
+  std::string instruction = replace_all(name.substr(ptx_prefix.size()), "_", ".") + " %0";
+  std::string bindings;
+  for (int i = 1; i <= operands; ++i) {
+    const std::string number = std::to_string(i);
+    parameters += "uint a" + number + ",";
+    instruction += ",%" + number;
+    bindings += (i == 1 ? R"("r"(a)" : R"(,"r"(a)") + number + ")";
+  }
+  // A shuffle must stay where every thread reaches it.
+  const std::string keyword = starts_with(instruction, "shfl") ? "asm volatile" : "asm";
+  return "uint " + name + "(" + parameters + "uint r){" + keyword + "(\"" + instruction +
+         R"(;":"=r"(r):)" + bindings + ");return r;}\n";
+}
+
+std::string as_portable(const std::string& name, int operands) {
+  std::string text = "#define " + name + "(";
+  for (int i = 1; i <= operands; ++i) text += "a" + std::to_string(i) + ",";
+  return text + "portable) portable\n";
+}
+
+std::string with_definitions(const std::string& source) {
+  std::map<std::string, int> called;
+  std::istringstream lines(source);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find(ptx_prefix) == std::string::npos) continue;
+    called[ptx_prefix + between(line, ptx_prefix, "(")] =
+        static_cast<int>(std::count(line.begin(), line.end(), ','));
+  }
+  std::string nvidia = opaque_ids;
+  std::string others;
+  for (const auto& [name, operands] : called) {
+    nvidia += as_assembly(name, operands);
+    others += as_portable(name, operands);
+  }
+  // Halide's runtime knows OpenCL C by its first line.
+  std::string text = source;
+  text.insert(text.find('\n'), "\n#ifdef SYLVITE_PTX" + nvidia + "#else\n" + others + "#endif");
+  return compacted(text);
+}
+
 }  // namespace
 
-void compact_kernel_source(Pipeline pipeline, const Target& target) {
-  pipeline.add_custom_lowering_pass(new EditKernelSource(target, compacted));
+void finish_opencl_source(Pipeline pipeline, const Target& target) {
+  pipeline.add_custom_lowering_pass(new EditKernelSource(target, with_definitions));
 }
 
 void inline_ptx_instructions(Pipeline pipeline, const Target& target) {

@@ -36,9 +36,8 @@ class OperatorGenerator : public Halide::Generator<Derived> {
     drop_kernel_assertions(this->get_pipeline());
     if (backend() == SYLVITE_CUDA)
       inline_ptx_instructions(this->get_pipeline(), this->get_target());
-    if (!buffer_origins) return;
-    add_buffer_origins(this->get_pipeline());
-    compact_kernel_source(this->get_pipeline(), this->get_target());
+    if (buffer_origins) add_buffer_origins(this->get_pipeline());
+    if (backend() == SYLVITE_OPENCL) finish_opencl_source(this->get_pipeline(), this->get_target());
   }
 
   [[nodiscard]] sylvite_backend backend() const { return backend_of(this->get_target()); }

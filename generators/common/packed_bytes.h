@@ -4,6 +4,7 @@
 #include <Halide.h>
 
 #include <array>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -24,26 +25,36 @@ class ByteContrast {
       : words_(std::move(words)), zero_(std::move(zero)), target_(target) {}
 
   [[nodiscard]] Expr absolute() const {
-    return in_floats([&](const Expr& step) { return Intrinsics(target_).magnitude(step); });
+    const auto distance = [&](int vector) { return sum("vabsdiff4_u32_u32_u32_add", vector, 1); };
+    return on_nvidia_else(distance(0) - distance(2),
+                          in_floats([](const Expr& step) { return Halide::abs(step); }));
   }
 
   [[nodiscard]] Expr squared() const {
-    if (target_.has_feature(Halide::Target::CUDA)) {
-      return dot(0, 0) - dot(2, 2) + 2 * (dot(2, 1) - dot(0, 1));
-    }
-    return in_floats([](const Expr& step) { return step * step; });
+    const auto dot = [&](int left, int right) { return sum("dp4a_u32_u32", left, right); };
+    return on_nvidia_else(dot(0, 0) - dot(2, 2) + 2 * (dot(2, 1) - dot(0, 1)),
+                          in_floats([](const Expr& step) { return step * step; }));
   }
 
  private:
-  // One instruction for each word.
-  [[nodiscard]] Expr dot(int left, int right) const {
+  [[nodiscard]] bool is_cuda() const { return target_.has_feature(Halide::Target::CUDA); }
+
+  [[nodiscard]] Expr on_nvidia_else(const Expr& from_sums, const Expr& portable) const {
+    if (is_cuda()) return from_sums;
+    return Intrinsics(target_).in_opencl("mov_b32", {from_sums}, Halide::cast<int>(portable));
+  }
+
+  // One PTX instruction for each word. It means nothing on other GPUs.
+  [[nodiscard]] Expr sum(const std::string& mnemonic, int left, int right) const {
     using Halide::Internal::Call;
-    Expr sum = 0;
+    Expr total = Halide::cast<int>(zero_);  // Not all of them take a constant.
     for (const WordTriple& word : words_) {
-      sum = Call::make(Halide::Int(32), "llvm.nvvm.idp4a.u.u", {word[left], word[right], sum},
-                       Call::PureExtern);
+      const std::vector<Expr> operands{word[left], word[right], total};
+      total = is_cuda()
+                  ? Call::make(Halide::Int(32), ptx_prefix + mnemonic, operands, Call::PureExtern)
+                  : Intrinsics(target_).in_opencl(mnemonic, operands, 0);
     }
-    return sum;
+    return total;
   }
 
   // A byte plus a power of two, as a float. With that power in a register, and not a second

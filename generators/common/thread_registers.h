@@ -14,6 +14,8 @@
 #include <string>
 #include <utility>
 
+#include "generators/common/intrinsics.h"
+
 namespace sylvite {
 namespace lowering {
 
@@ -147,7 +149,9 @@ class SkipWholeBlocks : public IRMutator {
 // itself.
 inline Halide::Expr computed_here(const Halide::Expr& value, const Halide::Target& target) {
   using Halide::Internal::Call;
-  if (!target.has_feature(Halide::Target::CUDA)) return value;
+  if (!target.has_feature(Halide::Target::CUDA)) {
+    return Intrinsics(target).in_opencl("shfl_sync_bfly_b32", {value, 0, 31, -1}, value);
+  }
   return Call::make(value.type(), "llvm.nvvm.shfl.sync.bfly.i32", {-1, value, 0, 31},
                     Call::PureExtern);
 }

@@ -2,6 +2,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <tuple>
 
 #include "runtime/backends/backends.h"
 #include "runtime/backends/opencl_driver.h"
@@ -31,13 +32,27 @@ bool is_gpu(Handle device) {
   return (property<std::uint64_t>(device, opencl::device_type) & opencl::gpu_device) != 0;
 }
 
-std::string architecture(Handle device) {
+// 90 for sm_90, and 0 for a device that is not NVIDIA's.
+unsigned nvidia_capability(Handle device) {
   const std::string extensions = text_property(device, opencl::device_extensions);
-  if (extensions.find("cl_nv_device_attribute_query") == std::string::npos) {
-    return text_property(device, opencl::device_vendor);
-  }
-  return concat("sm_", property<unsigned>(device, opencl::device_nvidia_major),
-                property<unsigned>(device, opencl::device_nvidia_minor));
+  if (extensions.find("cl_nv_device_attribute_query") == std::string::npos) return 0;
+  return (10 * property<unsigned>(device, opencl::device_nvidia_major)) +
+         property<unsigned>(device, opencl::device_nvidia_minor);
+}
+
+std::string architecture(Handle device) {
+  const unsigned capability = nvidia_capability(device);
+  return capability != 0 ? concat("sm_", capability) : text_property(device, opencl::device_vendor);
+}
+
+std::string build_options(Handle device, int registers) {
+  // Halide's source asks for these macros. No constant arguments: tensors may start anywhere.
+  std::string options = "-w -D MAX_CONSTANT_BUFFER_SIZE=0 -D MAX_CONSTANT_ARGS=0";
+  // From sm_75 on, every instruction is there that the kernels use on CUDA.
+  if (nvidia_capability(device) < 75) return options;
+  options += " -D SYLVITE_PTX";
+  if (registers > 0) options += concat(" -cl-nv-maxrregcount=", registers);
+  return options;
 }
 
 // The programs built for one device in one OpenCL context.
@@ -47,20 +62,21 @@ class Programs {
   [[nodiscard]] Handle context() const { return context_; }
   [[nodiscard]] Handle device() const { return device_; }
 
-  Handle get(const char* source) {
+  Handle get(const char* source, int registers) {
     const std::scoped_lock lock(mutex_);
-    auto found = programs_.find(source);
-    if (found == programs_.end()) found = programs_.emplace(source, build(source)).first;
+    const std::pair<const void*, int> key{source, registers};
+    auto found = programs_.find(key);
+    if (found == programs_.end()) found = programs_.emplace(key, build(source, registers)).first;
     return found->second.get();
   }
 
  private:
-  Owned build(const char* source) const {
+  Owned build(const char* source, int registers) const {
     Owned program(create("read a kernel", driver().create_program, context_, 1, &source, nullptr),
                   driver().release_program);
-    // Halide's source asks for these macros. No constant arguments: tensors may start anywhere.
-    const char* options = "-w -D MAX_CONSTANT_BUFFER_SIZE=0 -D MAX_CONSTANT_ARGS=0";
-    if (driver().build_program(program.get(), 1, &device_, options, nullptr, nullptr) != 0) {
+    const std::string options = build_options(device_, registers);
+    if (driver().build_program(program.get(), 1, &device_, options.c_str(), nullptr, nullptr) !=
+        0) {
       fail(SYLVITE_DEVICE_ERROR, "OpenCL failed to compile a kernel: ",
            opencl::query_text(driver().build_info, program.get(), device_,
                               opencl::program_build_log));
@@ -71,7 +87,7 @@ class Programs {
   Handle context_;
   Handle device_;
   std::mutex mutex_;
-  std::map<const void*, Owned> programs_;
+  std::map<std::pair<const void*, int>, Owned> programs_;
 };
 
 class OpenClQueue : public Queue {
@@ -157,6 +173,8 @@ class OpenClQueue : public Queue {
   void synchronize() override { check(driver().finish(native()), "finish its work"); }
 
  private:
+  using KernelKey = std::tuple<const void*, int, const void*>;
+
   struct Upload {
     std::string bytes;
     Owned event;  // Null if the write was refused.
@@ -184,11 +202,11 @@ class OpenClQueue : public Queue {
 
   // A kernel object holds its arguments, so each queue has its own.
   Handle kernel(const GpuLaunch& launch) {
-    const std::pair<const void*, const void*> key{launch.source, launch.entry};
+    const KernelKey key{launch.source, launch.registers, launch.entry};
     auto found = kernels_.find(key);
     if (found == kernels_.end()) {
-      Handle made = create("find a kernel", driver().create_kernel, programs_->get(launch.source),
-                           launch.entry);
+      Handle made = create("find a kernel", driver().create_kernel,
+                           programs_->get(launch.source, launch.registers), launch.entry);
       found = kernels_.emplace(key, Owned(made, driver().release_kernel)).first;
     }
     return found->second.get();
@@ -197,7 +215,7 @@ class OpenClQueue : public Queue {
   const opencl::Driver* driver_ = &driver();
   Owned queue_;
   std::shared_ptr<Programs> programs_;
-  std::map<std::pair<const void*, const void*>, Owned> kernels_;
+  std::map<KernelKey, Owned> kernels_;
   std::deque<Upload> uploads_;
 };
 

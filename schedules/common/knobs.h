@@ -86,7 +86,7 @@ class KnobList {
 
 // Knobs that the runtime applies when it loads a kernel. They leave the generated code as it is.
 struct GpuKnobs {
-  int registers = 0;  // Per thread, on CUDA; 0 leaves it to the driver.
+  int registers = 0;  // Per thread, on NVIDIA's GPUs; 0 leaves it to the driver.
 
   void declare_registers(sylvite_backend backend, KnobList& knob, int default_value,
                          std::vector<int> allowed) {
