@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 find_package(CUDAToolkit QUIET)
 
-add_executable(sylvite-bench main.cpp growth.cpp harness.cpp)
+add_executable(sylvite-bench main.cpp harness.cpp workloads.cpp)
 target_link_libraries(sylvite-bench PRIVATE sylvite_plugins benchmark::benchmark)
 
 foreach(op IN LISTS SYLVITE_OPERATORS)

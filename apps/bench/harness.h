@@ -4,12 +4,23 @@
 #include <benchmark/benchmark.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "sylvite/core.hpp"
 
 namespace sylvite::bench {
+
+// From the command line.
+struct Settings {
+  int rounds = 9;
+  double round_seconds = 0.02;
+  // For Context::set_tunings. The first gives a row's time, and the others take turns with it.
+  std::vector<std::string> tunings{"auto"};
+};
+Settings& settings();
 
 // A static Suite registers its benchmarks once for each device.
 struct Suite {
@@ -27,7 +38,17 @@ void add(const std::string& op, const Device& device, const std::string& workloa
 // How many sets of buffers of this size to take in turn, so that none is still in cache.
 int sets_to_defeat_cache(const Device& device, std::size_t bytes);
 
-// Times `call(i)`, for i counting up, from the first launch until the device has finished.
+// A device array that repeats a dense host list, and has its type.
+Array repeated(const Context& context, const Tensor& list, const Shape& shape);
+
+// What the work cannot do without, from which the summary works out its floor.
+enum class Cost : std::uint8_t { memory_bytes, shared_bytes, multiply_adds, integer_operations };
+void add_cost(benchmark::State& state, Cost cost, double amount);
+// The memory traffic of reading or writing each tensor once.
+void add_traffic(benchmark::State& state, const std::vector<Tensor>& tensors);
+
+// Times `call(i)`, for i counting up, from the first launch until the device has finished. With
+// several tunings, counts each one's microseconds and tuned kernels as us[NAME] and tuned[NAME].
 void time_calls(benchmark::State& state, const Context& context,
                 const std::function<void(int)>& call);
 

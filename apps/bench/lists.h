@@ -77,12 +77,23 @@ class ListBuffers {
   std::vector<Set> sets_;
 };
 
+// A scan moves everything once, and a radix sort once for each byte of the key.
+inline void add_least_traffic(benchmark::State& state, const std::string& op,
+                              const ListBuffers::Set& set) {
+  if (op != "sort" && op != "scan") return;
+  const std::size_t passes = op == "sort" ? sylvite_dtype_size(set.from[0].tensor().dtype) : 1;
+  for (std::size_t pass = 0; pass < passes; ++pass) {
+    for (const Array& list : set.from) add_traffic(state, {list, list});
+  }
+}
+
 // Times `call(buffers)`.
 template <class Call>
 void add_on_lists(const std::string& op, const Device& device, const ListWorkload& workload,
                   const std::string& contender, const Call& call) {
   add(op, device, workload.name, contender, [=](benchmark::State& state, const Context& context) {
     const ListBuffers buffers(context, workload);
+    add_least_traffic(state, op, buffers[0]);
     time_calls(state, context, [&](int i) { call(context, buffers[i]); });
   });
 }
@@ -94,6 +105,7 @@ void add_operator(const std::string& op, const Device& device, const ListWorkloa
   add(op, device, workload.name, contender, [=](benchmark::State& state, const Context& context) {
     const ListBuffers buffers(context, workload);
     const auto first = make(buffers[0]);
+    add_least_traffic(state, op, buffers[0]);
     label_variants(state, context, context.explain(first, options));
     state.counters["workspace"] = static_cast<double>(context.workspace_size(first, options));
     time_calls(state, context, [&](int i) { context.run(make(buffers[i]), options); });

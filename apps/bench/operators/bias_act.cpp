@@ -24,8 +24,10 @@ void add_activation(const Device& device, const std::string& workload, DType dty
       label_variants(state, context, context.explain(call));
       time_calls(state, context, [&](int) { context.run(call); });
     };
+    add_traffic(state, {x, y});
     if (backward) {
       const Array dy = random_array(context, dtype, shape);
+      add_traffic(state, {dy});
       time(BiasActBackward{x, dy, y, options, b});
     } else {
       time(BiasAct{x, y, options, b});

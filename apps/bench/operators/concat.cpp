@@ -24,6 +24,8 @@ void add_workload(const Device& device, const std::string& name, DType dtype, st
         call.arrays.push_back(view(noise.data, dtype, {rows, width}, noise.location));
       }
     }
+    add_traffic(state, calls[0].arrays);
+    add_traffic(state, {calls[0].out});
     label_variants(state, context, context.explain(calls[0]));
     time_calls(state, context, [&](int i) { context.run(calls[i % calls.size()]); });
   });

@@ -6,6 +6,21 @@
 namespace sylvite::bench {
 namespace {
 
+// Both filters as separable passes, a radial one as two such terms, and two operations for each
+// activation. The backward pass is the transpose, and costs the same.
+double multiply_adds(const reference::FilteredLrelu& op) {
+  const auto in = static_cast<double>(op.x_shape[3]);
+  const auto upsampled = static_cast<double>(op.upsampling().out_width());
+  const auto out = static_cast<double>(op.y_shape()[3]);
+  const auto taps = [](const reference::Taps& filter) {
+    const std::int64_t terms = filter.shape.size() == 2 ? 2 : 1;
+    return static_cast<double>(terms * filter.width());
+  };
+  const double plane = (taps(op.fu) / op.up * upsampled * (in + upsampled)) +
+                       (2 * upsampled * upsampled) + (taps(op.fd) * out * (upsampled + out));
+  return plane * static_cast<double>(op.x_shape[0] * op.x_shape[1]);
+}
+
 void time_layer(benchmark::State& state, const Context& context, const reference::Layer& layer,
                 const std::string& pass) {
   const FilteredLreluOptions options = layer.op.prepared(context);
@@ -30,6 +45,8 @@ void time_layer(benchmark::State& state, const Context& context, const reference
       calls.back() = FilteredLreluBackward{y, *forward.signs, x, options};
     }
   }
+  add_traffic(state, {memory.begin(), memory.begin() + (pass == "forward" ? 2 : 3)});
+  add_cost(state, Cost::multiply_adds, multiply_adds(layer.op));
   label_variants(state, context, context.explain(calls[0]));
   time_calls(state, context, [&](int i) { context.run(calls[i % sets]); });
 }

@@ -92,6 +92,7 @@ void time_sylvite(benchmark::State& state, const Context& context, const Workloa
   if (last != w.stored(jpeg::reference_distort(photo, jpeg_quality, w.subsampling, w.region()))) {
     throw std::runtime_error("the output differs from libjpeg-turbo's");
   }
+  add_traffic(state, {calls[0].images, calls[0].output});
   label_variants(state, context, context.explain(calls[0]));
   state.counters["workspace"] = static_cast<double>(context.workspace_size(calls[0]));
   time_calls(state, context, [&](int i) { context.run(calls[i % calls.size()]); });

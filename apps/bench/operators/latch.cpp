@@ -36,6 +36,12 @@ void time_work(benchmark::State& state, const Context& context, const Work& work
   const auto describe = [&](int i) {
     return Latch{images[i % images.size()], keypoints, descriptors, valid, work.mode, &table};
   };
+  add_traffic(state, {images[0], keypoints});
+  if (work.describes) {
+    // Each of 512 bits reads three patches.
+    const int patch = work.mode == SYLVITE_LATCH_OPENCV ? 7 * 7 : 8 * 8;
+    add_cost(state, Cost::shared_bytes, 512.0 * 3 * patch * work.points);
+  }
   label_variants(state, context,
                  work.detects ? context.explain(detect(0)) : context.explain(describe(0)));
   time_calls(state, context, [&](int i) {

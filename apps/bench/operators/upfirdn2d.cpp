@@ -18,6 +18,7 @@ void add_resampling(const Device& device, const std::string& workload, DType dty
     const Array x = random_array(context, dtype, x_shape);
     const Array y = context.allocate(dtype, y_shape);
     const Upfirdn2d call{x, y, {filter, up, down, {0, 0, 0, extra_rows}, false, 1, true}};
+    add_traffic(state, {x, y});
     label_variants(state, context, context.explain(call));
     time_calls(state, context, [&](int) { context.run(call); });
   });

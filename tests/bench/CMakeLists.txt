@@ -1,0 +1,3 @@
+if(SYLVITE_BENCH AND NOT CMAKE_CROSSCOMPILING)
+  sylvite_add_pytest(bench SYLVITE_BUILD=${PROJECT_BINARY_DIR})
+endif()
