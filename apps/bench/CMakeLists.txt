@@ -17,3 +17,5 @@ endif()
 if("sort" IN_LIST SYLVITE_OPERATORS)
   include(peers/sort.cmake)
 endif()
+
+add_subdirectory(autoschedulers EXCLUDE_FROM_ALL)
