@@ -36,28 +36,41 @@ Expr fetch(const RowInputs& in, int first, int end, const Var& word, const Place
                                  fetch(in, middle, end, word, place));
 }
 
+// Reads every array at the place or else at its last column, which takes no branch.
+Expr fetch_from_all(const RowInputs& in, const Var& word, const Place& place) {
+  Expr found;
+  for (std::size_t slot = 0; slot < in.arrays.size(); ++slot) {
+    const ImageParam& array = in.arrays[slot];
+    const Expr column = slot == 0 ? place.column : place.column - in.starts[slot];
+    const Expr unit =
+        array(word, safe_index(column, array.dim(1).extent()), within(array, 2, place.row));
+    found = slot == 0 ? unit : select(place.column < in.starts[slot], found, unit);
+  }
+  return found;
+}
+
 }  // namespace
 
-RowStages define_rows(const RowInputs& in, const Spec& spec, int items, const Intrinsics& target) {
+RowStages define_rows(const RowInputs& in, int items, bool reads_all, const Intrinsics& target) {
   RowStages s;
   s.one_column_a_hand = in.one_column_a_hand;
   // Both forms give the same place. The first lets a hand divide, and search the slots, only once.
   const auto place_in = [&](const Expr& hand, const Expr& item) -> Place {
     const Place first = place_of(hand, in.width, target);
-    const Place any = place_of(hand + item * in.hands, in.width, target);
+    const Expr skipped_rows = min(item * in.rows_per_round, in.rows - in.rows_per_round);
+    const Expr skipped = min(item * in.hands, in.rows * cast<int>(in.width.value) - in.hands);
+    const Place any = place_of(hand + skipped, in.width, target);
     return {select(s.one_column_a_hand, first.column, any.column),
-            select(s.one_column_a_hand, first.row + item * in.rows_per_round, any.row)};
+            select(s.one_column_a_hand, first.row + skipped_rows, any.row)};
   };
-
-  // Past the end it reads the last row again, so that no guard holds a load back.
   const Place source = place_in(s.hand, s.item);
   s.fetched(s.word, s.item, s.hand) =
-      fetch(in, 0, spec.slots, s.word, {source.column, min(source.row, in.rows - 1)});
+      reads_all ? fetch_from_all(in, s.word, source)
+                : fetch(in, 0, static_cast<int>(in.arrays.size()), s.word, source);
 
-  // Each unit is dealt once, so no two stores race.
+  // Two stores race only if they write the same unit to the same place.
   s.dealt = RDom(0, items, 0, in.hands, "dealt");
   const auto [column, row] = place_in(s.dealt.y, s.dealt.x);
-  s.dealt.where(is_index(row, in.rows));
   s.output(s.word, Var("column"), Var("row")) = undef(s.fetched.type());
   const OutputImageParam output = s.output.output_buffer();
   s.output(s.word, within(output, 1, column), within(output, 2, row)) =

@@ -18,7 +18,8 @@ struct RowInputs {
   Divisor width;
   Halide::Expr rows;
   // The output's units, counted along its rows, are dealt like cards into this many hands, so that
-  // neighbouring hands hold neighbouring units however narrow the rows are.
+  // neighbouring hands hold neighbouring units however narrow the rows are. A round that would run
+  // past the end starts earlier, and deals some units again.
   Halide::Expr hands;
   Halide::Expr one_column_a_hand;  // Whether `hands` is `rows_per_round` whole rows.
   Halide::Expr rows_per_round;
@@ -32,8 +33,8 @@ struct RowStages {
   Halide::Expr one_column_a_hand;
 };
 
-RowStages define_rows(const RowInputs& inputs, const Spec& spec, int items,
-                      const Intrinsics& target);
+// With `reads_all`, a hand reads a unit of every array and keeps one, instead of searching.
+RowStages define_rows(const RowInputs& inputs, int items, bool reads_all, const Intrinsics& target);
 
 struct CopyStages {
   Halide::Var word{"word"};

@@ -51,7 +51,8 @@ class ConcatRows : public OperatorGenerator<ConcatRows, Spec, Knobs> {
 
   void define_and_schedule() {
     add_.bind();
-    RowStages stages = define_rows(in_, spec(), knobs().items, Intrinsics(get_target()));
+    RowStages stages =
+        define_rows(in_, knobs().items, knobs().reads_all != 0, Intrinsics(get_target()));
     *output_ = stages.output;
     constrain(stages.output.output_buffer(), spec());
     for (const Halide::ImageParam& array : in_.arrays) constrain(array, spec());

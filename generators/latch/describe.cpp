@@ -143,10 +143,11 @@ void define_patches(DescribeStages& s, const DescribeInputs& in, const Spec& spe
 }
 
 // The word at this place in each of a, b and c.
-WordTriple words_at(DescribeStages& s, const Expr& column, int row) {
+WordTriple words_at(DescribeStages& s, const Expr& column, int row, const Intrinsics& target) {
   const auto corner = [&](int index) {
-    return unsafe_promise_clamped(cast<int>(s.patches(s.byte, s.bit, s.point)[index]), 0,
-                                  2 * max_offset);
+    const Expr at = cast<int>(s.patches(s.byte, s.bit, s.point)[index]);
+    // If NVIDIA's OpenCL knows that an index is not negative, it adds each column's offset itself.
+    return unsafe_promise_clamped(target.in_opencl("mov_b32", {at}, at), 0, 2 * max_offset);
   };
   WordTriple words;
   for (int patch = 0; patch < 3; ++patch) {
@@ -156,11 +157,11 @@ WordTriple words_at(DescribeStages& s, const Expr& column, int row) {
 }
 
 // Sums of uint8 pixels stay below 2^24, so they are exact in any order.
-void compare_floats(DescribeStages& s, const Spec& spec) {
+void compare_floats(DescribeStages& s, const Spec& spec, const Intrinsics& target) {
   s.words(s.x, s.y, s.point) = cast<float>(s.window(s.x, s.y, s.point));
   Expr sum = 0.0F;
   for (int row = 0; row < spec.patch_size(); ++row) {
-    const auto [a, b, c] = words_at(s, s.x, row);
+    const auto [a, b, c] = words_at(s, s.x, row, target);
     sum += spec.mode == Mode::upright ? abs(a - b) - abs(c - b) : (a - c) * (a + c - 2 * b);
   }
   if (spec.pixel == Pixel::u8) sum = cast<int>(sum);  // Integers are added as a tree.
@@ -172,9 +173,10 @@ void compare_floats(DescribeStages& s, const Spec& spec) {
 // A column of a patch is two uint32, the second with three pixels if the patch has seven rows.
 void compare_words(DescribeStages& s, const Spec& spec, int word_pixels, const Expr& zero,
                    const Target& target) {
+  const Intrinsics intrinsics(target);
   const auto four_from = [&](int row) {
     const auto pixel = [&](int i) -> Expr { return s.window(s.x, s.y + row + i, s.point); };
-    return Intrinsics(target).pack_bytes({pixel(0), pixel(1), pixel(2), pixel(3)});
+    return intrinsics.pack_bytes({pixel(0), pixel(1), pixel(2), pixel(3)});
   };
   const int lower_row = spec.patch_size() - 4;
   const int overlap_bits = 8 * (4 - lower_row);
@@ -187,8 +189,8 @@ void compare_words(DescribeStages& s, const Spec& spec, int word_pixels, const E
 
   std::vector<WordTriple> words;
   for (int column = 0; column < spec.patch_size(); ++column) {
-    WordTriple upper = words_at(s, column, 0);
-    WordTriple lower = word_pixels == 4 ? words_at(s, column, lower_row) : upper;
+    WordTriple upper = words_at(s, column, 0, intrinsics);
+    WordTriple lower = word_pixels == 4 ? words_at(s, column, lower_row, intrinsics) : upper;
     for (Expr& word : upper) word = cast<uint32_t>(word);
     for (Expr& word : lower) word = cast<uint32_t>(word >> (word_pixels == 4 ? overlap_bits : 32));
     words.insert(words.end(), {upper, lower});
@@ -211,7 +213,7 @@ DescribeStages define_describe(const DescribeInputs& inputs, const Spec& spec, i
   define_window(s, inputs, spec);
   define_patches(s, inputs, spec);
   if (word_pixels == 1) {
-    compare_floats(s, spec);
+    compare_floats(s, spec, Intrinsics(target));
   } else {
     compare_words(s, spec, word_pixels, inputs.zero, target);
   }

@@ -94,7 +94,9 @@ CompactStages define_compact(const CompactInputs& in) {
   s.matches(s.field, s.place) = undef<int>();
   s.matches(s.field, unsafe_promise_clamped(place, 0, last)) =
       select(kept, mux(s.field, {s.queries, in.row(s.queries), in.distance(s.queries)}), -1);
-  s.count() = in.kept_so_far(last);
+  // Written as the last query passes, so that a GPU needs no launch for it.
+  s.count() = undef<int>();
+  s.count() = select(s.queries == last, kept_so_far, undef<int>());
   return s;
 }
 

@@ -1,95 +1,98 @@
 #include "generators/sort/rank.h"
 
+#include <algorithm>
 #include <string>
 
 #include "generators/common/thread_registers.h"
+#include "generators/sort/nibble_counts.h"
 
 namespace sylvite::sort {
 namespace {
 
 using namespace Halide;
 
-constexpr int nibble_bits = 4;
-constexpr int pairs = 8;
-constexpr int nibbles_per_word = 32 / nibble_bits;
+constexpr int notes_per_word = 32 / nibble_bits;
 
 enum Tally { lower_counts, upper_counts, latest_ranks, latest_nibbles, tally_words };
+enum Note { ranks, nibbles };
 
-// A worker goes through its items, counting nibbles 0 to 7 in one word and 8 to 15 in another. An
-// item's rank is its nibble's count so far. Two more words collect the latest ranks and nibbles.
+// The counts of the stint that a worker is in once it has met that many items.
+NibbleCounts counts_after(const Split& s, const Expr& met, const Expr& worker, const Expr& tile,
+                          const Ranking& ranking) {
+  const FuncRef tally = s.tally(met, worker, tile);
+  return {tally[lower_counts], tally[upper_counts], ranking.wide != 0};
+}
+
+// A worker goes through its items. It counts their nibbles, from zero in each stint, and notes
+// each item's nibble and its rank, which is that nibble's count so far.
 void tally_nibbles(Split& s, const std::string& name, const Ranking& ranking,
                    const Target& target) {
   const Var met("met"), word("word"), worker("worker"), tile("tile");
-  const RDom next(0, ranking.items, name + "_next");
   s.tally = Func(name + "_tally");
   s.tally(met, worker, tile) = Tuple(Words(tally_words, Expr(0U)));
 
+  const RDom next(0, ranking.items, name + "_next");
   const Expr nibble = s.nibbles(next, worker, tile);
-  const Expr field = nibble * nibble_bits;
-  const Tuple tally = s.tally(next, worker, tile);
-  const auto count = [&](const Expr& to_lower, const Expr& to_upper, const Expr& rank) {
-    const auto push = [&](const Expr& low_bits, const Expr& collected) {
-      return Intrinsics(target).shift_in(low_bits, collected, 32 - nibble_bits);
-    };
-    s.tally(next + 1, worker, tile) = {
-        tally[lower_counts] + to_lower, tally[upper_counts] + to_upper,
-        push(rank, tally[latest_ranks]), push(nibble, tally[latest_nibbles])};
+  NibbleCounts before = counts_after(s, next, worker, tile, ranking);
+  for (Expr* half : {&before.lower, &before.upper}) *half = select(next % stint == 0, 0, *half);
+  const NibbleCounts after = before.with_another(nibble);
+  const auto noting = [&](const Expr& low_bits, Tally latest) {
+    const Expr earlier = s.tally(next, worker, tile)[latest];
+    return Intrinsics(target).shift_in(low_bits, earlier, 32 - nibble_bits);
   };
-  if (ranking.wide != 0) {
-    const Expr one = cast<uint64_t>(1) << field;
-    const Expr both = (cast<uint64_t>(tally[upper_counts]) << 32) | tally[lower_counts];
-    count(cast<uint32_t>(one), cast<uint32_t>(one >> 32), cast<uint32_t>(both >> field));
-  } else {
-    const Expr one = Expr(1U) << (field & 31);
-    const Expr to_upper = one * (field >> 5);
-    count(one - to_upper, to_upper,
-          select(field < 32, tally[lower_counts], tally[upper_counts]) >> (field & 31));
-  }
+  s.tally(next + 1, worker, tile) = {after.lower, after.upper,
+                                     noting(before.of(nibble), latest_ranks),
+                                     noting(nibble, latest_nibbles)};
 
-  const Expr last = min((word + 1) * nibbles_per_word, ranking.items);
-  const Expr unfilled = cast<uint32_t>((word + 1) * nibbles_per_word - last) * nibble_bits;
-  const auto collected = [&](int which) {
-    return computed_here(s.tally(last, worker, tile)[which] >> unfilled, target);
+  // Notes enter a word from the top, so the last word's may not have reached the bottom.
+  const Expr last = min((word + 1) * notes_per_word, ranking.items);
+  const Expr unfilled = cast<uint32_t>((word + 1) * notes_per_word - last) * nibble_bits;
+  const auto collected = [&](Tally latest) {
+    return computed_here(s.tally(last, worker, tile)[latest] >> unfilled, target);
   };
   s.notes = Func(name + "_notes");
   s.notes(word, worker, tile) = {collected(latest_ranks), collected(latest_nibbles)};
 }
 
 // The exclusive prefix sum of the tallies, in the order of nibbles and then of workers.
-void scan_tallies(Split& s, const std::string& name, const Tiling& tiling) {
+void scan_tallies(Split& s, const std::string& name, const Ranking& ranking) {
   static_assert(team_size == pairs, "each worker then scans one pair of one team");
   const Var team("team"), member("member"), pair("pair"), half("half"), tile("tile");
-  const int teams = tiling.workers / team_size;
-  const FuncRef tally = s.tally(tiling.items, team * team_size + member, tile);
-  const Expr lower = tally[lower_counts];
-  const Expr upper = tally[upper_counts];
-  const Expr four_pairs =
-      select(pair < 4, (lower & 0xffff) | (upper << 16), (lower >> 16) | (upper >> 16 << 16));
+  const int teams = ranking.workers / team_size;
+  Expr both_counts = Expr(0U);
+  for (int first = 0; first < ranking.items; first += stint) {
+    const int end = std::min(first + stint, ranking.items);
+    both_counts += counts_after(s, end, team * team_size + member, tile, ranking).pair(pair);
+  }
   s.counts = Func(name + "_counts");
-  s.counts(team, member, pair, tile) =
-      (four_pairs >> cast<uint32_t>(pair % 4 * nibble_bits)) & 0x000f000f;
+  s.counts(team, member, pair, tile) = both_counts;
 
   s.in_team = running_sum(name + "_in_team", team_size, [&](Expr k, Expr w, Expr t) -> Expr {
     return s.counts(w % teams, k, w / teams, t);
   });
-  s.prefix = WorkerPrefix(name + "_prefix", tiling.workers,
+  s.prefix = WorkerPrefix(name + "_prefix", ranking.workers,
                           [&](Expr w, Expr t) -> Expr { return s.in_team(team_size, w, t); });
   // The high halves start where the low ones end.
   const Expr scanner = pair * teams + team;
-  const Expr both = (s.prefix.before(tiling.workers, tile) << 16) + s.prefix.before(scanner, tile) +
-                    s.in_team(member, scanner, tile);
+  const Expr both_starts = (s.prefix.before(ranking.workers, tile) << 16) +
+                           s.prefix.before(scanner, tile) + s.in_team(member, scanner, tile);
   s.starts = Func(name + "_starts");
-  s.starts(team, member, pair, half, tile) = select(half == 0, both & 0xffff, both >> 16);
+  s.starts(team, member, pair, half, tile) =
+      select(half == 0, both_starts & 0xffff, both_starts >> 16);
 }
 
 void move_items(Split& s, const std::string& name, const Ranking& ranking) {
   const Var x("x"), item("item"), worker("worker"), tile("tile");
-  const auto noted = [&](int which) {
-    const Expr word = s.notes(item / nibbles_per_word, worker, tile)[which];
-    return (word >> cast<uint32_t>(item % nibbles_per_word * nibble_bits)) & 15;
+  const auto noted = [&](Note which) {
+    const Expr word = s.notes(item / notes_per_word, worker, tile)[which];
+    return (word >> cast<uint32_t>(item % notes_per_word * nibble_bits)) & 15;
   };
-  const Expr rank = noted(0);
-  const Expr nibble = unsafe_promise_clamped(cast<int>(noted(1)), 0, 15);
+  Expr rank = noted(ranks);
+  for (int end = stint; end < ranking.items; end += stint) {
+    const Expr in_stint = counts_after(s, end, worker, tile, ranking).of(noted(nibbles)) & 15;
+    rank += select(item >= end, in_stint, 0);
+  }
+  const Expr nibble = unsafe_promise_clamped(cast<int>(noted(nibbles)), 0, 15);
   s.places = Func(name + "_places");
   s.places(item, worker, tile) =
       rank + s.starts(worker / team_size, worker % team_size, nibble % pairs, nibble / pairs, tile);

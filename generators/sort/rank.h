@@ -15,12 +15,10 @@ inline constexpr int team_size = 8;
 // A stable sort of a tile by half a digit, a nibble. Each worker holds a stretch of the tile. An
 // item's place is the number of items with a lesser nibble, plus those with the same one that
 // earlier workers hold, plus those that its own worker met before it.
-//
-// Counters go in pairs: one word counts nibble n in its low half and n + 8 in its high half.
 struct Split {
   Halide::Func held;     // (item, worker, tile)
   Halide::Func nibbles;  // (item, worker, tile)
-  Halide::Func tally;    // (items met, worker, tile): 16 counts of 4 bits, and the latest notes.
+  Halide::Func tally;    // (items met, worker, tile): NibbleCounts, and the latest notes.
   Halide::Func notes;    // (word, worker, tile): the items' ranks, and their nibbles, 8 to a word.
   Halide::Func counts;   // (team, member, pair, tile)
   Halide::Func in_team;  // A running sum of `counts` for each pair of each team.

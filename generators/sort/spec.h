@@ -14,8 +14,8 @@ inline constexpr int chunk_bits = 5;
 inline constexpr int chunk_rows = 1 << chunk_bits;
 inline constexpr int max_levels = 3;
 
-// A worker counts its items in 4 bits.
-inline constexpr int max_items = 15;
+// A worker counts in 4 bits, so it takes its items in stints of this many.
+inline constexpr int stint = 15;
 
 // Without atomics, each of these workers counts in bytes of its own, which limits a tile.
 inline constexpr int private_workers = 64;

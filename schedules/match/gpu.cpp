@@ -69,7 +69,10 @@ void schedule_gpu(CompactStages& s, const Spec& /*spec*/, const Knobs& knobs) {
   one_thread_each(
       s.matches.update().allow_race_conditions().reorder(s.field, s.queries.x).unroll(s.field),
       s.queries.x, knobs);
-  s.matches.gpu_single_thread();  // It stores nothing, but Halide would want host memory for it.
+  one_thread_each(s.count.update().allow_race_conditions(), s.queries.x, knobs);
+  s.count.update().compute_with(s.matches.update(), s.queries.x);
+  // These store nothing, but Halide would want host memory for them.
+  s.matches.gpu_single_thread();
   s.count.gpu_single_thread();
 }
 

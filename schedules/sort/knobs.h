@@ -20,16 +20,20 @@ struct Knobs : GpuKnobs, Ranking {
     if (spec.step != Step::scatter) return limits.allows(std::max(workers, digit_values), 20 << 10);
     // A tile has 2 KB of counts and shifts, which must stay within a fifth of its items.
     if (size() * spec.words < 2816) return false;
-    // The counters take turns with up to two words of the items, and are the larger.
-    const int outgrown = std::min(spec.words, 2);
-    const int counters = outgrown * ((16 * workers) + 512);
+    if (size() > max_counted_tile) return false;
+    // A thread holds its items and their places. A block has 65,536 registers at most.
+    const bool spills = registers < (items * (spec.words + 1)) + 12;
+    if (registers != 0 && (spills || registers * workers > 65536)) return false;
+    // Up to two words of the items take turns with the counters.
+    const int turns = std::min(spec.words, 2);
+    const int shared = turns * std::max((16 * workers) + 512, size());
     const int small = (workers * 19 / 8) + 36 + digit_values;
-    return limits.allows(workers, 4 * (counters + ((spec.words - outgrown) * size()) + small));
+    return limits.allows(workers, 4 * (shared + ((spec.words - turns) * size()) + small));
   }
 
  private:
   void declare_count(const Spec& spec, sylvite_backend backend, KnobList& knob) {
-    items = max_items;
+    items = stint;
     if (backend == SYLVITE_CPU) {
       workers = 8;  // Sets of counters, so that equal keys do not wait for each other.
       items = 1;
@@ -49,16 +53,18 @@ struct Knobs : GpuKnobs, Ranking {
     }
     // The defaults fit 64 KB of shared memory on CUDA, and 32 KB elsewhere.
     constexpr std::array<Tiling, 4> cuda{{{384, 15}, {384, 15}, {256, 15}, {256, 11}}};
-    constexpr std::array<Tiling, 4> others{{{256, 15}, {128, 15}, {128, 15}, {128, 9}}};
+    constexpr std::array<Tiling, 4> others{{{256, 15}, {128, 19}, {128, 15}, {128, 9}}};
     constexpr std::array usual_registers{56, 80, 128, 128};
     const bool is_cuda = backend == SYLVITE_CUDA;
     const Tiling usual = (is_cuda ? cuda : others).at(spec.words - 1);
-    knob("threads", workers, usual.workers, {is_cuda ? 320 : 128, 256, 384, 512});
+    knob("threads", workers, usual.workers, {128, 256, 320, 384, 512});
     // Odd, so that threads that each read a stretch of shared memory use different banks.
-    knob("items", items, usual.items, {9, 11, 13, max_items});
+    knob("items", items, usual.items, {9, 11, 13, 15, 19, 23, 27, 29});
     wide = is_cuda ? 1 : 0;
     if (backend == SYLVITE_OPENCL) knob("wide", wide, 0, {0, 1});
-    declare_registers(backend, knob, usual_registers.at(spec.words - 1), {56, 64, 80, 128});
+    if (backend == SYLVITE_METAL) return;
+    knob("registers", registers, is_cuda ? usual_registers.at(spec.words - 1) : 0,
+         {0, 56, 64, 72, 80, 96, 128});
   }
 };
 

@@ -47,9 +47,9 @@ void launch_group(Call& call, const ConcatVariants::Choice& choice,
       arguments.emplace_back(static_cast<int32_t>(width));
     }
     add_divisor(arguments, width);
-    // Whole rows in each round, unless that would leave many of the last round's hands empty.
+    // Whole rows in each round, unless that would deal many of them twice.
     const int64_t items = choice.knobs.items;
-    const bool whole_rows = count >= 4 * items;
+    const bool whole_rows = count >= 8 * items;
     const int64_t rows_per_round = divide_up(count, items);
     const int64_t hands = whole_rows ? rows_per_round * width : divide_up(count * width, items);
     arguments.insert(arguments.end(), {static_cast<int32_t>(count), static_cast<int32_t>(hands),

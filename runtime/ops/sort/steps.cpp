@@ -118,7 +118,7 @@ void SortPass::launch(const SortItems& items, const SortDigit& digit, const Word
 
 DigitHistogram::DigitHistogram(Call& call, int64_t length)
     : call_(&call),
-      counts_(call, length, 1024 * sort::max_items, false),
+      counts_(call, length, 1024 * sort::stint, false),
       add_up_(choose(call, Step::histogram, length)) {}
 
 void DigitHistogram::launch(const Tensor& keys, const SortDigit& digit,
