@@ -1,4 +1,4 @@
-foreach(op bias_act filtered_lrelu jpeg)
+foreach(op bias_act concat filtered_lrelu jpeg latch)
   if(NOT op IN_LIST SYLVITE_OPERATORS)
     return()
   endif()
