@@ -1,2 +1,4 @@
 sylvite_add_test(survival_test sylvite_plugins)
+target_compile_definitions(survival_test PRIVATE
+                           SYLVITE_EMULATED=$<BOOL:${CMAKE_CROSSCOMPILING}>)
 add_subdirectory(options)
