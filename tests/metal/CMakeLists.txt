@@ -20,4 +20,7 @@ if(NOT SYLVITE_HOST_BUILD)
   add_test(NAME metal_syntax
            COMMAND sh -c "\"$@\" -fsyntax-only *.device_code" sh ${compile_shader}
            WORKING_DIRECTORY ${PROJECT_BINARY_DIR}/metal)
+  add_test(NAME metal_registers
+           COMMAND sh -c "awk -f \"$0\" *.device_code" ${CMAKE_CURRENT_SOURCE_DIR}/single_registers.awk
+           WORKING_DIRECTORY ${PROJECT_BINARY_DIR}/metal)
 endif()
