@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 // A block's threads take turns, each running from one barrier to the next.
 struct Fiber {
   static constexpr std::size_t stack_bytes = 1 << 19;
-  std::unique_ptr<char[]> stack{new char[stack_bytes]};
+  char* stack = nullptr;
   ucontext_t context{};
   std::array<Extents, 2> at{};
   bool finished = false;
@@ -43,9 +43,10 @@ Extents position(std::uint32_t index, const Extents& extents) {
 void start(Fiber& fiber, const Extents& block_at, const Extents& thread_at) {
   fiber.at = {block_at, thread_at};
   fiber.finished = false;
-  fiber.context.uc_stack = {fiber.stack.get(), 0, Fiber::stack_bytes};
+  fiber.context.uc_stack = {fiber.stack, 0, Fiber::stack_bytes};
   fiber.context.uc_link = &block.scheduler;
   makecontext(&fiber.context, run_fiber, 0);
+  fiber.context.uc_stack = {};  // Or AddressSanitizer clears the stack's shadow at each switch.
 }
 
 }  // namespace
@@ -69,7 +70,7 @@ Shader::Shader(const std::string& source) {
   file.close();
 
   const std::string command = "cd '" + folder.string() + "' && " COMPILE_SHADER +
-                              " -shared -fPIC shader.cpp -o shader.so 2>errors";
+                              " $SHADER_FLAGS -shared -fPIC shader.cpp -o shader.so 2>errors";
   // NOLINTNEXTLINE(concurrency-mt-unsafe, bugprone-command-processor)
   if (std::system(command.c_str()) == 0) {
     // The shader finds its barrier in this library, once that is global.
@@ -88,8 +89,13 @@ Shader::Kernel Shader::find(const std::string& name) const {
 }
 
 void Shader::run(Kernel kernel, Extents blocks, Extents threads, void* const* pointers) {
+  thread_local std::vector<std::unique_ptr<char[]>> stacks;  // Slow to allocate under a sanitizer.
   std::vector<Fiber> fibers(std::size_t{threads[0]} * threads[1] * threads[2]);
-  for (Fiber& fiber : fibers) getcontext(&fiber.context);
+  while (stacks.size() < fibers.size()) stacks.emplace_back(new char[Fiber::stack_bytes]);
+  for (std::size_t t = 0; t < fibers.size(); ++t) {
+    fibers[t].stack = stacks[t].get();
+    getcontext(&fibers[t].context);
+  }
   block = {kernel, pointers, {}, nullptr};
   for (std::uint32_t b = 0; b < blocks[0] * blocks[1] * blocks[2]; ++b) {
     for (std::uint32_t t = 0; t < fibers.size(); ++t) {

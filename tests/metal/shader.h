@@ -1,4 +1,5 @@
-// A Metal shader, compiled as C++ against metal_stdlib and run on this thread.
+// A Metal shader, compiled as C++ against metal_stdlib and run on this thread. The compiler also
+// gets the options in the environment variable SHADER_FLAGS.
 #pragma once
 
 #include <array>
