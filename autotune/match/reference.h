@@ -11,7 +11,7 @@
 
 namespace sylvite::reference {
 
-struct Descriptors {
+struct DescriptorSet {
   int rows;
   int length;
   std::vector<std::uint8_t> bytes;
@@ -22,8 +22,9 @@ struct Descriptors {
 
 // Noisy copies of a few patterns, which every seed shares, so that ties, clear matches and doubtful
 // ones are all common.
-inline Descriptors clustered_descriptors(int rows, int length, int patterns, std::mt19937& random) {
-  Descriptors set{rows, length, {}};
+inline DescriptorSet clustered_descriptors(int rows, int length, int patterns,
+                                           std::mt19937& random) {
+  DescriptorSet set{rows, length, {}};
   for (int row = 0; row < rows; ++row) {
     std::mt19937 pattern(random() % patterns);
     const auto noise = random() % 8;
@@ -39,7 +40,7 @@ struct Neighbours {
   int row = -1, best = INT_MAX, second = INT_MAX;
 };
 
-inline Neighbours nearest(const Descriptors& queries, int query, const Descriptors& among) {
+inline Neighbours nearest(const DescriptorSet& queries, int query, const DescriptorSet& among) {
   Neighbours found;
   const auto length = static_cast<std::size_t>(queries.length);
   for (int row = 0; row < among.rows; ++row) {
@@ -60,7 +61,7 @@ inline Neighbours nearest(const Descriptors& queries, int query, const Descripto
 }
 
 // The rows of the result for the first `queries` of a.
-inline std::vector<int> matches(const Descriptors& a, const Descriptors& b, double ratio,
+inline std::vector<int> matches(const DescriptorSet& a, const DescriptorSet& b, double ratio,
                                 bool cross_check, int queries = INT_MAX) {
   std::vector<int> list;
   for (int query = 0; query < std::min(a.rows, queries); ++query) {

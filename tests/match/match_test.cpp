@@ -8,12 +8,12 @@
 namespace sylvite::test {
 namespace {
 
-using reference::Descriptors;
+using reference::DescriptorSet;
 using List = std::vector<int>;
 
 // Rows of 64 bytes with that many bits set.
-Descriptors with_bits(const std::vector<int>& counts) {
-  Descriptors set{static_cast<int>(counts.size()), 64, {}};
+DescriptorSet with_bits(const std::vector<int>& counts) {
+  DescriptorSet set{static_cast<int>(counts.size()), 64, {}};
   for (const int count : counts) {
     for (int bit = 0; bit < 512; bit += 8)
       set.bytes.push_back((1 << std::clamp(count - bit, 0, 8)) - 1);
@@ -24,8 +24,8 @@ Descriptors with_bits(const std::vector<int>& counts) {
 class MatchTest : public BackendTest {
  protected:
   // The kept rows, once the count and the rows after them are checked.
-  static List run(const Context& on, const Descriptors& a, const Descriptors& b, double ratio = 0.8,
-                  bool cross_check = false, bool strided = false) {
+  static List run(const Context& on, const DescriptorSet& a, const DescriptorSet& b,
+                  double ratio = 0.8, bool cross_check = false, bool strided = false) {
     std::vector<GuardedTensor> inputs;
     const auto place = [&](const Shape& shape, const std::vector<std::uint8_t>& bytes) {
       Shape strides{-2, 2 * shape[0] + 1};
@@ -57,8 +57,8 @@ class MatchTest : public BackendTest {
 
   int below(int limit) { return static_cast<int>(random_() % limit); }
 
-  Descriptors draw(int rows, int length, int patterns, bool masked) {
-    Descriptors set = reference::clustered_descriptors(rows, length, patterns, random_);
+  DescriptorSet draw(int rows, int length, int patterns, bool masked) {
+    DescriptorSet set = reference::clustered_descriptors(rows, length, patterns, random_);
     for (int row = 0; masked && row < rows; ++row) set.valid.push_back(below(3) * 100);
     return set;
   }
@@ -75,8 +75,8 @@ TEST_P(MatchTest, EqualsPlainLoopsAtEveryLength) {
     for (int length = 1; length <= 64; ++length) {
       const int a_rows = sizes.at(below(sizes.size()));
       const int b_rows = sizes.at(below(sizes.size()));
-      const Descriptors a = draw(a_rows, length, b_rows, below(2) == 0);
-      const Descriptors b = draw(b_rows, length, b_rows, below(2) == 0);
+      const DescriptorSet a = draw(a_rows, length, b_rows, below(2) == 0);
+      const DescriptorSet b = draw(b_rows, length, b_rows, below(2) == 0);
       const double ratio = ratios.at(below(ratios.size()));
       const bool cross_check = below(2) == 0;
       const List expected = reference::matches(a, b, ratio, cross_check);
@@ -91,15 +91,15 @@ TEST_P(MatchTest, EqualsPlainLoopsAtEveryLength) {
 TEST_P(MatchTest, TiesGoToTheLowerIndexAcrossChunks) {
   std::vector<int> counts(3000, 300);
   counts[1234] = counts[1235] = counts[2999] = 5;
-  const Descriptors a = with_bits({2, 2});
-  const Descriptors b = with_bits(counts);
+  const DescriptorSet a = with_bits({2, 2});
+  const DescriptorSet b = with_bits(counts);
   EXPECT_EQ(run(context(), a, b, INFINITY), (List{0, 1234, 3, 1, 1234, 3}));
   EXPECT_EQ(run(context(), a, b, INFINITY, true), (List{0, 1234, 3}));
   EXPECT_EQ(run(context(), a, b, 1), List{});
 }
 
 TEST_P(MatchTest, TheRatioTestIsStrictAndExact) {
-  const Descriptors zero = with_bits({0});
+  const DescriptorSet zero = with_bits({0});
   EXPECT_EQ(run(context(), zero, with_bits({400, 500})), List{});
   EXPECT_EQ(run(context(), zero, with_bits({399, 499})), (List{0, 0, 399}));
   EXPECT_EQ(run(context(), zero, with_bits({100, 55}), 0.55), List{});
@@ -109,9 +109,9 @@ TEST_P(MatchTest, TheRatioTestIsStrictAndExact) {
 }
 
 TEST_P(MatchTest, EmptyAndWhollyInvalidSetsMatchNothing) {
-  Descriptors invalid = with_bits({1, 2});
+  DescriptorSet invalid = with_bits({1, 2});
   invalid.valid = {0, 0};
-  for (const Descriptors& none : {with_bits({}), invalid}) {
+  for (const DescriptorSet& none : {with_bits({}), invalid}) {
     EXPECT_EQ(run(context(), none, with_bits({1}), 0.8, true), List{});
     EXPECT_EQ(run(context(), with_bits({1}), none, 0.8, true), List{});
     EXPECT_EQ(run(context(), none, none), List{});
@@ -120,7 +120,7 @@ TEST_P(MatchTest, EmptyAndWhollyInvalidSetsMatchNothing) {
 
 TEST_P(MatchTest, MoreRowsThanACandidateCanNumber) {
   constexpr int rows = (1 << 21) + 100;
-  Descriptors b{rows, 1, std::vector<std::uint8_t>(rows, 0xFF)};
+  DescriptorSet b{rows, 1, std::vector<std::uint8_t>(rows, 0xFF)};
   b.bytes[rows - 7] = 1;
   EXPECT_EQ(run(context(), {1, 1, {0}}, b, 0.8, true), (List{0, rows - 7, 1}));
 }
