@@ -44,6 +44,7 @@ void replace_file(const Path& path, std::initializer_list<std::string_view> part
   check_errno(file != nullptr, "cannot write");
   try {
     for (const std::string_view part : parts) {
+      if (part.empty()) continue;  // Its data may be null.
       check_errno(std::fwrite(part.data(), 1, part.size(), file.get()) == part.size(),
                   "cannot write");
     }
