@@ -42,7 +42,7 @@ set_property(GLOBAL PROPERTY FIND_LIBRARY_USE_LIB64_PATHS TRUE)
 block(SCOPE_FOR VARIABLES PROPAGATE Halide_VERSION)
   # In a cross build too, this is the build machine's Halide.
   set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE NEVER)
-  find_package(Halide 21 REQUIRED)
+  find_package(Halide 21 REQUIRED QUIET)
 endblock()
 find_package(Threads REQUIRED)
 

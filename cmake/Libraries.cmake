@@ -9,6 +9,8 @@ if(APPLE)
   target_link_libraries(sylvite PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,sylvite_internal>)
   target_link_options(sylvite PRIVATE
                       LINKER:-exported_symbols_list,${CMAKE_CURRENT_BINARY_DIR}/exports.txt)
+  # sylvite_buffer_origin is for generated code.
+  set_source_files_properties(halide_hooks.cpp PROPERTIES COMPILE_OPTIONS -fvisibility=hidden)
   set(libraries sylvite)
 else()
   execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-prog-name=ld.bfd

@@ -1,9 +1,11 @@
-# Apple silicon from Linux, with Zig's compiler and linker: `pip install ziglang`. No SDK is needed.
+# Apple silicon from Linux, with Zig (`pip install ziglang`) and LLVM's linker. No SDK is needed.
 set(CMAKE_SYSTEM_NAME Darwin)
 set(CMAKE_SYSTEM_PROCESSOR arm64)
 find_program(SYLVITE_ZIG NAMES zig python-zig REQUIRED)
 set(CMAKE_C_COMPILER ${SYLVITE_ZIG} cc -target aarch64-macos)
 set(CMAKE_CXX_COMPILER ${SYLVITE_ZIG} c++ -target aarch64-macos)
+find_program(SYLVITE_LD64 NAMES ld64.lld-19 ld64.lld REQUIRED)
+set(CMAKE_CXX_LINKER_LAUNCHER ${CMAKE_CURRENT_LIST_DIR}/zig-link.sh ${SYLVITE_LD64})
 foreach(language C CXX)
   set(CMAKE_${language}_ARCHIVE_CREATE "\"${SYLVITE_ZIG}\" ar qcs <TARGET> <OBJECTS>")
   set(CMAKE_${language}_ARCHIVE_APPEND "\"${SYLVITE_ZIG}\" ar qs <TARGET> <OBJECTS>")
