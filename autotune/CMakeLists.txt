@@ -86,7 +86,13 @@ endif()
 
 # A generator that is not an operator's. It shares their precompiled Halide.h.
 function(sylvite_add_plain_generator name)
+  if(SYLVITE_HOST_BUILD)
+    file(CREATE_LINK ${SYLVITE_HOST_BUILD}/generators/${name}
+         ${PROJECT_BINARY_DIR}/generators/${name} SYMBOLIC)
+    return()
+  endif()
   add_executable(${name} ${ARGN})
+  add_dependencies(sylvite_generators ${name})
   target_link_libraries(${name} PRIVATE Halide::Generator)
   target_compile_options(${name} PRIVATE -O0 -fPIC)
   target_precompile_headers(${name} REUSE_FROM sylvite_generator_common)

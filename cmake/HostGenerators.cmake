@@ -27,6 +27,8 @@ foreach(op IN LISTS SYLVITE_OPERATORS)
   set(program ${host}/generators/${op}_generator)
   add_executable(${op}_generator IMPORTED GLOBAL)
   set_target_properties(${op}_generator PROPERTIES IMPORTED_LOCATION ${program})
+  # Where the tuner looks for it.
+  file(CREATE_LINK ${program} ${PROJECT_BINARY_DIR}/generators/${op}_generator SYMBOLIC)
   if(TARGET sylvite_host)
     add_dependencies(${op}_generator sylvite_host)
   elseif(NOT EXISTS ${program})
