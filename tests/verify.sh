@@ -13,22 +13,28 @@ build_tree() {
 
 test_tree() { ctest --test-dir "$tree" -j "$jobs" --output-on-failure --no-tests=error "$@"; }
 
-# The tests that build other programs or cap memory would need the sanitizer's runtime too.
+# The tests that build other programs would need the sanitizer's runtime too.
 verify_asan() {
   install_tools test
   # A C caller may pass any integer as an enum, and the library checks it.
   local flags="-fsanitize=address,undefined -fno-sanitize=enum -fno-sanitize-recover=all"
-  build_tree all -- -DCMAKE_BUILD_TYPE=None -DCMAKE_{C,CXX}_FLAGS="-Og -g1 $flags"
+  build_tree all -- -DCMAKE_BUILD_TYPE=None -DCMAKE_{C,CXX}_FLAGS="-Og -g1 $flags" \
+    -DSYLVITE_TUNER=ON
   export ASAN_OPTIONS=allocator_may_return_null=1:protect_shadow_gap=0
   export LSAN_OPTIONS=suppressions=$root/tests/support/leaks.txt:print_suppressions=0
-  test_tree -E '^(docs|linking)$'
+  test_tree -E '^(autotune|docs|linking)$'
+  # The tuner's own tests load users' generators with RTLD_DEEPBIND, which the sanitizer refuses.
+  "$tree/bin/sylvite-tune" --op scan --device cpu --budget 20s --out "$tree/tunings"
   "$tree/tests/bin/survival_test" --gtest_filter='Arguments*/cpu:Options*/cpu' --gtest_brief=1 \
     --gtest_shuffle --gtest_repeat=20 | grep -v 'were valid'
 }
 
 verify_tsan() {
+  local pool=halide_default_do_par_for
   build_tree runtime_test survival_test -- -DCMAKE_BUILD_TYPE=None -DSYLVITE_APPS=OFF \
-    -DCMAKE_{C,CXX}_FLAGS="-Og -g1 -fsanitize=thread"
+    -DCMAKE_{C,CXX}_FLAGS="-Og -g1 -fsanitize=thread" \
+    -DCMAKE_EXE_LINKER_FLAGS="-Wl,--wrap=$pool,-u,__wrap_$pool"
+  export HL_NUM_THREADS=8
   export TSAN_OPTIONS=allocator_may_return_null=1:suppressions=$root/tests/support/races.txt
   test_tree -R '^(runtime|survival)_test$'
 }
@@ -36,15 +42,20 @@ verify_tsan() {
 verify_fuzz() {
   install_packages clang libclang-rt-dev
   tree=$root/build-verify-$check
-  mkdir -p "$tree/corpus"
-  cp tests/fuzz/corpus/* "$tree/corpus"
+  # A JSON input takes thirty times as long as the others, and would starve them.
+  mkdir -p "$tree"/{json,other}
+  cp tests/fuzz/corpus/* "$tree/other"
+  mv "$tree"/other/{*.json*,plan} "$tree/json"
   clang++ -std=c++17 -O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I . \
     -I runtime/include tests/fuzz/{readers,fuzzer}.cpp apps/io/*.cpp \
     runtime/core/{error,tensor}.cpp runtime/ops/latch/table.cpp \
     autotune/records/{files,json,plan_file,space_file,trial_log,tuning_file}.cpp \
     autotune/search/{space,statistics}.cpp -lpng -ljpeg -o "$tree/fuzzer"
   # Add an input that fails to tests/fuzz/corpus, which CI replays.
-  (cd "$tree" && ./fuzzer corpus -max_total_time=120 -max_len=2048 -timeout=10 "${options[@]}")
+  local corpus
+  for corpus in json other; do
+    (cd "$tree" && ./fuzzer $corpus -max_total_time=90 -max_len=2048 -timeout=10 "${options[@]}")
+  done
 }
 
 verify_aarch64() {
@@ -65,10 +76,13 @@ verify_aarch64() {
 }
 
 verify_macos() {
+  install_packages lld-19 llvm
   install_tools zig
   build_tree sylvite -- --toolchain cmake/toolchains/arm64-macos-zig.cmake -DSYLVITE_APPS=OFF \
     -DSYLVITE_TESTS=OFF
-  local example
+  local example exports
+  exports=$(llvm-nm -gUj "$tree/lib/libsylvite.dylib")
+  ! grep -v '^_sylvite_' <<<"$exports" || die "the library exports more than its C API"
   for example in apps/examples/*.cpp; do
     [[ -d $tree/kernels/$(basename "$example" .cpp) ]] || continue
     python-zig c++ -target aarch64-macos -std=c++17 -I runtime/include "$example" \
@@ -76,9 +90,12 @@ verify_macos() {
   done
 }
 
+# The shaders are sanitized, so an index outside a tensor, shared memory or an array stops the check.
 verify_metal() {
-  build_tree sylvite_cli metal-stand-in -- -DSYLVITE_BACKENDS='cpu;metal' -DCMAKE_BUILD_TYPE=None
-  LD_LIBRARY_PATH=$tree/tests/metal "$tree/bin/sylvite" check --device metal
+  build_tree sylvite_cli metal-stand-in -- -DSYLVITE_BACKENDS='cpu;metal' -DCMAKE_BUILD_TYPE=None \
+    -DCMAKE_EXE_LINKER_FLAGS=-fsanitize=address
+  export SHADER_FLAGS="-fsanitize=address,bounds --param=asan-stack=0 -fno-sanitize-recover=all"
+  LD_LIBRARY_PATH=$tree/tests/metal "$tree/bin/sylvite" check --device metal --quick --no-guards
 }
 
 verify_ptx() {

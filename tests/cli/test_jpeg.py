@@ -1,5 +1,6 @@
 """Options, folders and failures of `sylvite jpeg`."""
 
+import os
 import resource
 import signal
 import struct
@@ -69,7 +70,8 @@ UNREADABLE = {
 
 
 def limit_memory():
-    resource.setrlimit(resource.RLIMIT_DATA, (2**29, 2**29))
+    if "ASAN_OPTIONS" not in os.environ:  # The sanitizer reserves terabytes.
+        resource.setrlimit(resource.RLIMIT_DATA, (2**29, 2**29))
 
 
 @pytest.mark.parametrize("kind", UNREADABLE)

@@ -27,7 +27,7 @@ int read_as_anything(std::string_view bytes) {
     attempt([&] { io::decode_ppm(bytes); });
   } else if (io::starts_with(bytes, "II") || io::starts_with(bytes, "MM")) {
     attempt([&] { io::upright(io::allocate_pixels(2, 3, 3), bytes); });
-  } else if (io::starts_with(bytes, "#")) {
+  } else if (bytes.substr(0, 8).find('{') == std::string_view::npos) {
     attempt([&] {
       sylvite_latch_table table{};
       check(sylvite_latch_table_parse(bytes.data(), bytes.size(), &table));
