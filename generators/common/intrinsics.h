@@ -27,6 +27,8 @@ class Intrinsics {
                               : target.has_feature(Halide::Target::ARMFp16) ||
                                     target.has_feature(Halide::Target::F16C)) {}
 
+  [[nodiscard]] bool is_gpu() const { return gpu_; }
+
   // An unsigned value of that many bits in its cheapest type: narrow lanes on a CPU, a whole
   // register on a GPU.
   [[nodiscard]] Expr narrow(int bits, const Expr& value) const {
@@ -47,10 +49,11 @@ class Intrinsics {
     return call(portable.type(), ptx_prefix + mnemonic, operands);
   }
 
-  // Byte `index` of a row of uint32, given the word that holds it, `index / 4`.
-  [[nodiscard]] Expr byte_in_row(const Expr& word, const Expr& index) const {
-    if (gpu_) return byte_of(word, index % 4);
-    return Halide::extract_bits<uint8_t>(word, 8 * (index % 4));  // A plain load, in a vector.
+  // That instruction on CUDA too.
+  [[nodiscard]] Expr on_nvidia(const std::string& mnemonic, const std::vector<Expr>& operands,
+                               const Expr& portable) const {
+    return cuda_ ? call(portable.type(), ptx_prefix + mnemonic, operands)
+                 : in_opencl(mnemonic, operands, portable);
   }
 
   // Byte `index` of a uint32, as an int32.
@@ -67,11 +70,6 @@ class Intrinsics {
     return at(0) | (at(1) << 8) | (at(2) << 16) | (at(3) << 24);
   }
 
-  // The same for neighbours in a row of `narrow` bytes, which a CPU can just reinterpret.
-  [[nodiscard]] Expr pack_row_bytes(const std::array<Expr, 4>& bytes) const {
-    return gpu_ ? pack_bytes(bytes) : Halide::concat_bits({bytes.begin(), bytes.end()});
-  }
-
   // The uint32 that starts `offset` bytes (0..3) into `low` and runs on into `high`.
   [[nodiscard]] Expr unaligned_word(const Expr& low, const Expr& high, const Expr& offset) const {
     const Expr bits = Halide::cast<uint32_t>(8 * offset);
@@ -79,44 +77,6 @@ class Intrinsics {
     // Two shifts: one by 32 is undefined.
     return in_opencl("shf_r_wrap_b32", {low, high, bits},
                      (low >> bits) | ((high << 1) << (31 - bits)));
-  }
-
-  // `start` plus the low three bytes of a uint32 times their weights, which must fit all in
-  // int16 or all in uint16.
-  [[nodiscard]] Expr dot_bytes(const Expr& word, const std::array<int, 3>& weights,
-                               int start) const {
-    if (!cuda_ && !opencl_) {
-      return byte_of(word, 0) * weights[0] + byte_of(word, 1) * weights[1] +
-             byte_of(word, 2) * weights[2] + start;
-    }
-    const bool is_signed = weights[0] < 0 || weights[1] < 0 || weights[2] < 0;
-    const auto dp2a = [&](int first, int second, bool high_half, const Expr& sum) {
-      const uint32_t pair = static_cast<uint16_t>(first) | (static_cast<uint32_t>(second) << 16);
-      if (opencl_) {
-        const std::string half = high_half ? "dp2a_hi_" : "dp2a_lo_";
-        const int byte = high_half ? 2 : 0;
-        return in_opencl(half + (is_signed ? "s32_u32" : "u32_u32"), {Expr(pair), word, sum},
-                         sum + byte_of(word, byte) * first + byte_of(word, byte + 1) * second);
-      }
-      return call(Halide::Int(32), is_signed ? "llvm.nvvm.idp2a.s.u" : "llvm.nvvm.idp2a.u.u",
-                  {Expr(pair), word, Halide::Internal::make_bool(high_half), sum});
-    };
-    return dp2a(weights[2], 0, true, dp2a(weights[0], weights[1], false, start));
-  }
-
-  // `start` plus an even number of int32 values times their weights; both must fit in int16.
-  // A CPU then has one instruction for each pair.
-  [[nodiscard]] Expr dot_shorts(const std::vector<Expr>& values, const std::vector<int>& weights,
-                                const Expr& start) const {
-    using namespace Halide;
-    const auto term = [&](std::size_t i) {
-      if (gpu_) return cast<uint32_t>(values[i]) * cast<uint32_t>(weights[i]);
-      return widening_mul(cast<int16_t>(values[i]), cast<int16_t>(weights[i]));
-    };
-    // Unsigned, so that Halide's simplifier does not regroup the sum with what uses it.
-    Expr sum = cast<uint32_t>(start);
-    for (std::size_t i = 0; i < values.size(); i += 2) sum += cast<uint32_t>(term(i) + term(i + 1));
-    return cast<int32_t>(sum);
   }
 
   // float16 is stored as uint16, because OpenCL devices and older CPUs lack the type. There,
@@ -131,7 +91,7 @@ class Intrinsics {
     const Expr subnormal = reinterpret<uint32_t>(cast<float>(magnitude) * 0x1p-24F);
     const Expr exponent_bias = cast<uint32_t>(select(magnitude >= 0x7c00, 224 << 23, 112 << 23));
     const Expr value = select(magnitude < 0x400, subnormal, (magnitude << 13) + exponent_bias);
-    return reinterpret<float>(value | ((wide & 0x8000) << 16));
+    return reinterpret<float>(in_opencl("cvt_f32_f16", {wide}, value | ((wide & 0x8000) << 16)));
   }
 
   // Rounds to nearest, ties to even.
@@ -147,7 +107,7 @@ class Intrinsics {
     const Expr normal = (magnitude - (112 << 23) + 0xfff + ((magnitude >> 13) & 1)) >> 13;
     const Expr half = select(magnitude > 0x7f800000, Expr(0x7e00U), magnitude < (113 << 23),
                              subnormal, min(normal, 0x7c00));
-    return cast<uint16_t>(half | ((wide >> 16) & 0x8000));
+    return cast<uint16_t>(in_opencl("cvt_rn_f16_f32", {wide}, half | ((wide >> 16) & 0x8000)));
   }
 
   // bfloat16 is the upper half of a float.
@@ -189,16 +149,18 @@ class Intrinsics {
   [[nodiscard]] Expr clamp_magnitude(const Expr& value, const Expr& limit) const {
     using namespace Halide;
     const Type type = value.type();
-    if (sm86_ && type.bits() == 32)
-      return call(type, ptx_prefix + "min_NaN_xorsign_abs_f32", {value, limit});
-    if (sm80_ && type.bits() == 32) {
+    if (cuda_ && sm80_ && type.bits() == 32) {
       const Expr below = call(type, "llvm.nvvm.fmin.nan.f", {value, limit});
       return call(type, "llvm.nvvm.fmax.nan.f", {below, -limit});
     }
     const Type bits = UInt(type.bits());
     const Expr sign = reinterpret(bits, value) & (cast(bits, 1) << (bits.bits() - 1));
-    return select(magnitude(value) > limit, reinterpret(type, reinterpret(bits, limit) | sign),
-                  value);
+    Expr portable =
+        select(magnitude(value) > limit, reinterpret(type, reinterpret(bits, limit) | sign), value);
+    if (!sm86_ || type.bits() != 32) return portable;
+    return reinterpret(type, on_nvidia("min_NaN_xorsign_abs_f32",
+                                       {reinterpret(bits, value), reinterpret(bits, limit)},
+                                       reinterpret(bits, portable)));
   }
 
   // The uint32 `word` moved up by `count` bits (0..31), with the top of `next` shifted in.

@@ -1,5 +1,8 @@
 #include "generators/jpeg/algorithm.h"
 
+#include "generators/common/indexing.h"
+#include "generators/common/polyphase.h"
+#include "generators/jpeg/colour.h"
 #include "generators/jpeg/dct.h"
 
 namespace sylvite::jpeg {
@@ -14,44 +17,30 @@ Eight eight(const Item& item) {
   return items;
 }
 
-// Both conversions are in 16-bit fixed point.
-std::vector<Expr> to_ycbcr(const Expr& pixel, const Intrinsics& ops) {
-  const auto weigh = [&](int red, int green, int blue) {
-    return ops.dot_bytes(pixel, {red, green, blue}, 32768) >> 16;
-  };
-  // Chroma is 128 + ((weights . pixel + 32767) >> 16). It is written with the weights negated,
-  // because -32768 fits in 16 bits and 32768 does not.
-  return {weigh(19595, 38470, 7471), 128 - weigh(11059, 21709, -32768),
-          128 - weigh(-32768, 27439, 5329)};
-}
-
-std::vector<Expr> to_rgb(const Expr& y, const Expr& cb, const Expr& cr) {
-  const auto channel = [&](int cb_weight, int cr_weight) {
-    const Expr offset = cb * cb_weight + cr * cr_weight + (32768 - (128 * (cb_weight + cr_weight)));
-    return clamp(y + (offset >> 16), 0, 255);
-  };
-  return {channel(0, 91881), channel(-22554, -46802), channel(116130, 0)};
+std::vector<Expr> all(const FuncRef& values) {
+  return values.size() == 1 ? std::vector<Expr>{values} : Tuple(values).as_vector();
 }
 
 // Colour conversion and downsampling.
-void define_samples(EncodeStages& s, const Spec& spec, const Intrinsics& ops) {
+void define_samples(EncodeStages& s, const Spec& spec, const FixedPoint& ops) {
   const PixelReader& in = s.reader;
   const int rows = spec.rows_per_line();
-  const Expr pixel = in.pixels(in.i, in.strip, in.row, in.line, in.n);
+  const std::vector<Expr> pixel = all(in.pixels(in.i, in.strip, in.row, in.line, in.n));
   s.ycbcr(in.i, s.component, in.strip, in.row, in.line, in.n) =
-      ops.narrow(16, spec.channels() == 1 ? Intrinsics::byte_of(pixel, 0)
+      ops.narrow(16, spec.channels() == 1 ? Intrinsics::byte_of(cast<uint32_t>(pixel[0]), 0)
                                           : mux(s.component, to_ycbcr(pixel, ops)));
 
-  const auto component = [&](int which, const Expr& i, int row) -> Expr {
+  const auto component = [&](const Expr& which, const Expr& i, int row) -> Expr {
     return s.ycbcr(i, which, in.strip, row, in.line, in.n);
   };
   // The mean of 2x2 or 2x1 samples, with a rounding bias that alternates by column.
+  s.stacked(in.i, s.component, in.strip, in.line, in.n) =
+      sum_of(rows, [&](int row) { return component(s.component, in.i, row); });
   const auto halved = [&](int which, const Expr& i) {
-    Expr sum = ops.narrow(16, i % 2 + (rows - 1));
-    for (int row = 0; row < rows; ++row) {
-      sum += component(which, 2 * i, row) + component(which, 2 * i + 1, row);
-    }
-    return sum >> rows;
+    const auto column = [&](const Expr& at) {
+      return s.stacked(at, which, in.strip, in.line, in.n);
+    };
+    return (column(2 * i) + column(2 * i + 1) + ops.narrow(16, i % 2 + (rows - 1))) >> rows;
   };
 
   std::vector<Expr> parts{component(0, in.i, 0)};
@@ -76,7 +65,7 @@ void define_samples(EncodeStages& s, const Spec& spec, const Intrinsics& ops) {
 }
 
 // Each 8x8 block through the DCT, quantisation and the inverse DCT.
-void define_blocks(EncodeStages& s, const Spec& spec, const Intrinsics& ops) {
+void define_blocks(EncodeStages& s, const Spec& spec, const FixedPoint& ops) {
   const Var& n = s.reader.n;
   const Expr chroma_band = s.band >= spec.rows_per_line();
 
@@ -89,28 +78,28 @@ void define_blocks(EncodeStages& s, const Spec& spec, const Intrinsics& ops) {
   const auto at = [&](auto... within) {
     return std::vector<Expr>{within..., s.block, s.band, s.mcu_row, n};
   };
-  const auto all = [](const FuncRef& tuple) { return Tuple(tuple).as_vector(); };
+
   const Var &u = s.u, &v = s.v;
 
-  s.block_row(at(v)) = Tuple(eight([&](int x) {
-    const Expr word = s.sample_words(2 * s.block + x / 4, part, 8 * s.mcu_row + line, n);
-    return Intrinsics::byte_of(word, x % 4);
-  }));
-  s.row_pass(at(v)) = Tuple(forward_dct_of_row(all(s.block_row(at(v))), ops));
+  const auto word = [&](int half) {
+    return s.sample_words(2 * s.block + half, part, 8 * s.mcu_row + line, n);
+  };
+  s.block_row(at(v)) = Tuple(word(0), word(1));
+  s.row_pass(at(v)) = Tuple(forward_dct_of_row(s.block_row(at(v))[0], s.block_row(at(v))[1], ops));
   s.after_rows(at(u, v)) = mux(u, all(s.row_pass(at(v))));
 
   const Eight coefficients =
       forward_dct_of_column(eight([&](int y) { return s.after_rows(at(u, y)); }), ops);
   s.quantised(at(u)) = Tuple(eight([&](int y) {
-    return quantise(coefficients[y], s.steps(y, u, select(chroma_band, 1, 0), n));
+    return quantise(coefficients[y], s.steps(y, u, select(chroma_band, 1, 0), n), ops);
   }));
   s.column_pass(at(u)) = Tuple(inverse_dct_of_column(all(s.quantised(at(u))), ops));
   s.after_columns(at(u, v)) = mux(v, all(s.column_pass(at(u))));
 
   const Eight row =
       inverse_dct_of_row(eight([&](int x) { return s.after_columns(at(x, v)); }), ops);
-  s.last_pass(at(v)) = Tuple(ops.pack_bytes({row[0], row[1], row[2], row[3]}),
-                             ops.pack_bytes({row[4], row[5], row[6], row[7]}));
+  s.last_pass(at(v)) = Tuple(ops.pack_saturated({row[0], row[1], row[2], row[3]}),
+                             ops.pack_saturated({row[4], row[5], row[6], row[7]}));
   s.planes(s.word, v, s.band, s.mcu_row, n) =
       mux(s.word % 2, all(s.last_pass(v, s.word / 2, s.band, s.mcu_row, n)));
 }
@@ -125,7 +114,7 @@ Expr three_to_one(const Expr& position, const Sample& sample, const Usable& usab
 }
 
 // libjpeg's "fancy" upsampling. It replicates instead in pictures up to 4 pixels wide.
-void define_upsampling(DecodeStages& s, const Spec& spec, const Intrinsics& ops) {
+void define_upsampling(DecodeStages& s, const Spec& spec, const FixedPoint& ops) {
   const Var &x = s.x, &c = s.c, &y = s.y, &n = s.n;
   if (!spec.halves_width()) {
     s.upsampled(x, c, y, n) = s.chroma(x, c, y, n);
@@ -138,29 +127,33 @@ void define_upsampling(DecodeStages& s, const Spec& spec, const Intrinsics& ops)
   s.blended(x, c, y, n) = spec.rows_per_line() == 1
                               ? in_column(y)
                               : three_to_one(y, in_column, [&](const Expr&) { return smooth; });
-  const Expr sum = three_to_one(x, in_row, [&](const Expr& at) { return is_within(at, columns); });
+  s.has_column(x, n) = ops.narrow(16, is_index(x, columns));
+  const Expr sum = three_to_one(x, in_row, [&](const Expr& at) {
+    const Expr in_own_strip = at / (strip_width / 2) == x / strip_width;
+    return (spec.access == Access::aligned && in_own_strip) || s.has_column(at, n) != 0;
+  });
   const Expr rounded = spec.rows_per_line() == 1 ? (sum + ops.narrow(16, 1 + x % 2)) >> 2
                                                  : (sum + ops.narrow(16, 8 - x % 2)) >> 4;
-  s.upsampled(x, c, y, n) = ops.narrow(8, rounded);
+  s.upsampled(x, c, y, n) = rounded;
 }
 
 }  // namespace
 
 EncodeStages define_encode(const PixelSource& source, const Frame& frame,
-                           const Qualities& qualities, const Spec& spec, const Intrinsics& ops) {
+                           const Qualities& qualities, const Spec& spec, const FixedPoint& ops) {
   EncodeStages s;
   s.reader = define_reader(source, frame, spec, ops);
   const Var& n = s.reader.n;
   const Expr quality = Intrinsics::lazy_select(qualities.for_all == 0,
                                                clamp(qualities.each(n), 1, 100), qualities.for_all);
-  s.steps(s.v, s.u, s.is_chroma, n) = quantisation_step(s.u, s.v, s.is_chroma, quality);
+  s.steps(s.v, s.u, s.is_chroma, n) = quantisation_step(s.u, s.v, s.is_chroma, quality, ops);
   define_samples(s, spec, ops);
   define_blocks(s, spec, ops);
   return s;
 }
 
-DecodeStages define_decode(const Planes& planes, const Frame& frame, const Spec& spec,
-                           const Intrinsics& ops) {
+DecodeStages define_decode(const Planes& planes, const FlatRows& rows_in_memory, const Frame& frame,
+                           const Spec& spec, const FixedPoint& ops) {
   DecodeStages s;
   const Var &x = s.x, &c = s.c, &y = s.y, &n = s.n;
   s.picture = define_picture(frame, spec, n);
@@ -169,13 +162,13 @@ DecodeStages define_decode(const Planes& planes, const Frame& frame, const Spec&
   // Tiles and neighbours reach past the planes; what they read there is never used.
   const auto stored = [&](const Expr& strip, const Expr& word, const Expr& row, const Expr& band,
                           const Expr& mcu_row) {
-    return planes.words(strip_words * clamp(strip, 0, planes.strips - 1) + word, row, band,
+    return planes.words(strip_words * safe_index(strip, planes.strips) + word, row, band,
                         clamp(mcu_row, 0, planes.mcu_rows - 1), n);
   };
   s.luma_words(x, y, n) =
       stored(x / strip_words, x % strip_words, y % 8, y / 8 % rows, y / 8 / rows);
   s.luma(x, y, n) = ops.byte_in_row(s.luma_words(x / 4, y, n), x);
-  const Expr luma = cast<int>(s.luma(x, y, n));
+  const Expr luma = s.luma(x, y, n);
 
   Expr colour = luma;
   if (spec.channels() == 3) {
@@ -185,16 +178,10 @@ DecodeStages define_decode(const Planes& planes, const Frame& frame, const Spec&
                             : stored(x / strip_words, x % strip_words, line % 8, 1 + c, line / 8);
     s.chroma(x, c, y, n) = ops.byte_in_row(s.chroma_words(x / 4, c, y, n), x);
     define_upsampling(s, spec, ops);
-    colour = mux(
-        c, to_rgb(luma, cast<int>(s.upsampled(x, 0, y, n)), cast<int>(s.upsampled(x, 1, y, n))));
+    colour = mux(c, to_rgb(luma, s.upsampled(x, 0, y, n), s.upsampled(x, 1, y, n), ops));
   }
-  colour = ops.narrow(8, colour);
-  if (spec.access != Access::aligned) {
-    const Expr zero = ops.narrow(8, frame.sign_flip & 0xff);  // Once the sign is flipped back.
-    colour = select(is_within(x, s.picture.width) && is_within(y, s.picture.height), colour, zero);
-  }
-  s.colours(x, c, y, n) = colour;
-  s.writer = define_writer(s.colours, frame, spec, ops);
+  s.colours(x, c, y, n) = ops.to_saturate(colour);
+  s.writer = define_writer(s.colours, s.picture, rows_in_memory, frame, spec, ops);
   return s;
 }
 

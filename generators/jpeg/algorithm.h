@@ -3,7 +3,7 @@
 
 #include <Halide.h>
 
-#include "generators/common/intrinsics.h"
+#include "generators/common/fixed_point.h"
 #include "generators/jpeg/picture.h"
 #include "generators/jpeg/pixel_io.h"
 #include "generators/jpeg/spec.h"
@@ -15,8 +15,9 @@ struct EncodeStages {
   Halide::Var band{"band"}, mcu_row{"mcu_row"}, block{"block"};
   Halide::Var u{"u"}, v{"v"}, is_chroma{"is_chroma"};
 
-  PixelReader reader;           // Has the Vars i, strip, row, line and n.
-  Halide::Func ycbcr{"ycbcr"};  // (i, component, strip, row, line, n)
+  PixelReader reader;               // Has the Vars i, strip, row, line and n.
+  Halide::Func ycbcr{"ycbcr"};      // (i, component, strip, row, line, n)
+  Halide::Func stacked{"stacked"};  // (i, component, strip, line, n): summed over the rows
   // Each part of a line is a row of samples: luma's one or two, then chroma's.
   Halide::Func samples{"samples"};            // (i, strip, part, line, n)
   Halide::Func sample_words{"sample_words"};  // (word, part, line, n)
@@ -40,7 +41,7 @@ struct Qualities {
 };
 
 EncodeStages define_encode(const PixelSource& source, const Frame& frame,
-                           const Qualities& qualities, const Spec& spec, const Intrinsics& ops);
+                           const Qualities& qualities, const Spec& spec, const FixedPoint& ops);
 
 struct DecodeStages {
   Halide::Var x{"x"}, y{"y"}, c{"c"}, n{"n"};
@@ -51,8 +52,9 @@ struct DecodeStages {
   Halide::Func luma{"luma"};                  // (x, y, n)
   Halide::Func chroma{"chroma"};              // (x, c, y, n), at its own resolution
   Halide::Func blended{"blended"};            // Upsampled down the columns
+  Halide::Func has_column{"has_column"};      // (x, n): whether chroma has that one to blend
   Halide::Func upsampled{"upsampled"};        // And along the rows
-  Halide::Func colours{"colours"};            // (x, c, y, n): the result, as bytes
+  Halide::Func colours{"colours"};            // (x, c, y, n): the result, for `pack_saturated`
   PixelWriter writer;
 };
 
@@ -62,7 +64,7 @@ struct Planes {
   Halide::Expr strips, mcu_rows;
 };
 
-DecodeStages define_decode(const Planes& planes, const Frame& frame, const Spec& spec,
-                           const Intrinsics& ops);
+DecodeStages define_decode(const Planes& planes, const FlatRows& rows_in_memory, const Frame& frame,
+                           const Spec& spec, const FixedPoint& ops);
 
 }  // namespace sylvite::jpeg

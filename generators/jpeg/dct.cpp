@@ -21,37 +21,44 @@ constexpr std::array<std::array<int, 4>, 4> odd_cosines{{{11363, 9633, 6437, 226
 constexpr std::array<std::array<int, 2>, 2> flat_cosines{{{8192, 8192}, {8192, -8192}}};
 constexpr std::array<std::array<int, 2>, 2> even_cosines{{{10703, 4433}, {4433, -10704}}};
 
+// The weight of sample x in frequency u.
+constexpr int cosine(int u, int x) {
+  if (x >= 4) return (u % 2 == 0 ? 1 : -1) * cosine(u, 7 - x);
+  if (u % 2 == 1) return odd_cosines[u / 2][x];
+  if (x >= 2) return (u % 4 == 0 ? 1 : -1) * cosine(u, 3 - x);
+  return (u % 4 == 0 ? flat_cosines : even_cosines)[u / 4][x];
+}
+
 template <std::size_t N>
 Expr dot(const std::array<int, N>& cosines, const Eight& values, const Expr& start,
-         const Intrinsics& ops) {
+         const FixedPoint& ops) {
   return ops.dot_shorts(values, {cosines.begin(), cosines.end()}, start);
 }
 
-// The transform, scaled by 2^(cosine_bits - shift). `mean` is taken from every input.
-Eight forward_dct(const Eight& in, int shift, int mean, const Intrinsics& ops) {
-  const int half = 1 << (shift - 1);
+// The transform times `scale`, plus `start`. Mirrored inputs share their products.
+Eight forward_dct(const Eight& in, int scale, int start, const FixedPoint& ops) {
   Eight sums;
   Eight differences;
   for (int x = 0; x < 4; ++x) {
     sums.push_back(in[x] + in[7 - x]);
     differences.push_back(in[x] - in[7 - x]);
   }
-  const Expr outer = sums[0] + sums[3];
-  const Expr inner = sums[1] + sums[2];
+  const Eight flat{sums[0] + sums[3], sums[1] + sums[2]};
+  const Eight even{sums[0] - sums[3], sums[1] - sums[2]};
+  const std::array by_frequency{flat, differences, even, differences};
 
-  Eight out(8);
-  out[0] = dot(flat_cosines[0], {outer - 8 * mean, inner}, half, ops);
-  out[4] = dot(flat_cosines[1], {outer, inner}, half, ops);
-  for (int k = 0; k < 2; ++k) {
-    out[2 + (4 * k)] = dot(even_cosines[k], {sums[0] - sums[3], sums[1] - sums[2]}, half, ops);
+  Eight out;
+  for (int u = 0; u < 8; ++u) {
+    const Eight& values = by_frequency.at(u % 4);
+    std::vector<int> weights(values.size());
+    for (int x = 0; x < static_cast<int>(values.size()); ++x) weights[x] = scale * cosine(u, x);
+    out.push_back(ops.dot_shorts(values, weights, start));
   }
-  for (int k = 0; k < 4; ++k) out[1 + (2 * k)] = dot(odd_cosines[k], differences, half, ops);
-  for (Expr& value : out) value = value >> shift;
   return out;
 }
 
-// The inverse, scaled likewise. `mean` is added to every output.
-Eight inverse_dct(const Eight& in, int shift, int mean, const Intrinsics& ops) {
+// The inverse, scaled by 2^(cosine_bits - shift). `mean` is added to every output.
+Eight inverse_dct(const Eight& in, int shift, int mean, const FixedPoint& ops) {
   // base + wave and base - wave. Taking the second from the first keeps compilers from
   // multiplying the wave out again with its signs changed.
   const auto mirrored = [&](const Expr& base, const auto& cosines, const Eight& amplitudes) {
@@ -68,7 +75,7 @@ Eight inverse_dct(const Eight& in, int shift, int mean, const Intrinsics& ops) {
   for (int x = 0; x < 4; ++x) {
     std::tie(out[x], out[7 - x]) = mirrored(even[x], odd_cosines[x], {in[1], in[3], in[5], in[7]});
   }
-  for (Expr& value : out) value = value >> shift;
+  for (Expr& value : out) value = ops.as_short(value >> shift);
   return out;
 }
 
@@ -98,26 +105,52 @@ Expr base_word(const Expr& index, int first, int count) {
 
 }  // namespace
 
-Eight forward_dct_of_row(const Eight& samples, const Intrinsics& ops) {
-  return forward_dct(samples, cosine_bits - guard_bits, 128, ops);
+Eight forward_dct_of_row(const Expr& left, const Expr& right, const FixedPoint& ops) {
+  constexpr int shift = cosine_bits - guard_bits;
+  constexpr int half = 1 << (shift - 1);
+  Eight out;
+  if (ops.is_gpu()) {
+    // Its dot products take the bytes where they lie. The flat frequencies need no rounding.
+    for (int u = 0; u < 8; ++u) {
+      const int unit = u % 4 == 0 ? 1 << shift : 1;
+      const auto weights = [&](int x) {
+        return std::array{cosine(u, x) / unit, cosine(u, x + 1) / unit, cosine(u, x + 2) / unit,
+                          cosine(u, x + 3) / unit};
+      };
+      const Expr sum =
+          ops.dot_bytes(right, weights(4), ops.dot_bytes(left, weights(0), half / unit));
+      out.push_back(unit == 1 ? sum >> shift : sum);
+    }
+  } else {
+    Eight samples;
+    for (int x = 0; x < 8; ++x) {
+      const Expr pair = cast<uint16_t>((x < 4 ? left : right) >> (16 * (x / 2 % 2)));
+      samples.push_back(cast<int16_t>(x % 2 == 0 ? pair & 255 : pair >> 8));
+    }
+    out = forward_dct(samples, 1, half, ops);
+    for (Expr& value : out) value = ops.as_short(value >> shift);
+  }
+  out[0] -= (8 * 128) << guard_bits;  // Samples count from 128.
+  return out;
 }
 
-Eight forward_dct_of_column(const Eight& values, const Intrinsics& ops) {
-  return forward_dct(values, cosine_bits + guard_bits, 0, ops);
+Eight forward_dct_of_column(const Eight& values, const FixedPoint& ops) {
+  return forward_dct(values, 1 << (16 - cosine_bits - guard_bits), 1 << 15, ops);
 }
 
-Eight inverse_dct_of_column(const Eight& coefficients, const Intrinsics& ops) {
+Eight inverse_dct_of_column(const Eight& coefficients, const FixedPoint& ops) {
   return inverse_dct(coefficients, cosine_bits - guard_bits, 0, ops);
 }
 
-Eight inverse_dct_of_row(const Eight& values, const Intrinsics& ops) {
+Eight inverse_dct_of_row(const Eight& values, const FixedPoint& ops) {
   Eight samples = inverse_dct(values, cosine_bits + guard_bits + 3, 128, ops);
   // libjpeg-turbo's SIMD code saturates here; its C code wraps.
-  for (Expr& sample : samples) sample = clamp(sample, 0, 255);
+  for (Expr& sample : samples) sample = ops.to_saturate(sample);
   return samples;
 }
 
-Tuple quantisation_step(const Expr& u, const Expr& v, const Expr& is_chroma, const Expr& quality) {
+Tuple quantisation_step(const Expr& u, const Expr& v, const Expr& is_chroma, const Expr& quality,
+                        const FixedPoint& ops) {
   const Expr index = 64 * is_chroma + 8 * v + u;
   const Expr base = Intrinsics::byte_of(base_word(index / 4, 0, 32), u % 4);
   const Expr scale =
@@ -125,14 +158,11 @@ Tuple quantisation_step(const Expr& u, const Expr& v, const Expr& is_chroma, con
   const Expr step = clamp(cast<int>(cast<uint32_t>(base * scale + 50) / 100), 1, 255);
   // A hair over 1 / (8 step), so that halves round away from zero. The excess is more than any
   // device's error in dividing, and too little to move a coefficient under 2^14 past a half.
-  return {step, (0.125F + 0x1p-21F) / cast<float>(step)};
+  return {ops.as_short(step), (0.125F + 0x1p-21F) / cast<float>(step)};
 }
 
-Expr quantise(const Expr& coefficient, const Tuple& step) {
-  // Adding 1.5 * 2^23 leaves the nearest integer in a float's low bits.
-  const Expr rounder = 0x1.8p23F;
-  const Expr level = reinterpret<int>(cast<float>(coefficient) * step[1] + rounder) - 0x4B400000;
-  return level * step[0];
+Expr quantise(const Expr& coefficient, const Tuple& step, const FixedPoint& ops) {
+  return ops.round_times(ops.upper_half(coefficient) * step[1], step[0]);
 }
 
 }  // namespace sylvite::jpeg

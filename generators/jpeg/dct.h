@@ -5,24 +5,28 @@
 
 #include <vector>
 
-#include "generators/common/intrinsics.h"
+#include "generators/common/fixed_point.h"
 
 namespace sylvite::jpeg {
 
 using Eight = std::vector<Halide::Expr>;  // A row or column of a block.
 
-// Forward, rows come first: from samples in 0..255 to coefficients that are 8 times too large.
-Eight forward_dct_of_row(const Eight& samples, const Intrinsics& ops);
-Eight forward_dct_of_column(const Eight& values, const Intrinsics& ops);
-// Backward, columns come first: from true coefficients to saturated samples.
-Eight inverse_dct_of_column(const Eight& coefficients, const Intrinsics& ops);
-Eight inverse_dct_of_row(const Eight& values, const Intrinsics& ops);
+// Forward, rows come first: from eight samples in two words, to shorts, to coefficients that are
+// 8 times too large and are the upper halves of int32.
+Eight forward_dct_of_row(const Halide::Expr& left, const Halide::Expr& right,
+                         const FixedPoint& ops);
+Eight forward_dct_of_column(const Eight& values, const FixedPoint& ops);
+// Backward, columns come first: from true coefficients to samples that are yet to be saturated.
+Eight inverse_dct_of_column(const Eight& coefficients, const FixedPoint& ops);
+Eight inverse_dct_of_row(const Eight& values, const FixedPoint& ops);
 
 // Entry (u, v) of the baseline table for that quality, as {step, multiplier} for `quantise`.
 Halide::Tuple quantisation_step(const Halide::Expr& u, const Halide::Expr& v,
-                                const Halide::Expr& is_chroma, const Halide::Expr& quality);
+                                const Halide::Expr& is_chroma, const Halide::Expr& quality,
+                                const FixedPoint& ops);
 
 // The multiple of the step that is nearest to coefficient / 8, halves away from zero.
-Halide::Expr quantise(const Halide::Expr& coefficient, const Halide::Tuple& step);
+Halide::Expr quantise(const Halide::Expr& coefficient, const Halide::Tuple& step,
+                      const FixedPoint& ops);
 
 }  // namespace sylvite::jpeg

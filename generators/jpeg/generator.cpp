@@ -1,5 +1,6 @@
 // The signatures of the two JPEG stages. docs/jpeg.md describes their arguments.
 #include "generators/common/operator_generator.h"
+#include "generators/common/scatter.h"
 #include "generators/jpeg/algorithm.h"
 #include "schedules/jpeg/schedule.h"
 
@@ -54,14 +55,11 @@ class Encode : public OperatorGenerator<Encode, Spec, Knobs> {
   void configure() { images.set_type(element_type(spec())); }
 
   void define_and_schedule() {
-    const PixelSource source{images,
-                             image_words,
-                             image_words.dim(0).max(),
-                             first_byte,
-                             images.dim(2).stride(),
-                             images.dim(3).stride()};
+    const FlatRows flat{first_byte, images.dim(2).stride(), images.dim(3).stride(),
+                        images.dim(3).extent(), image_words.dim(0).max()};
+    const PixelSource source{images, image_words, flat};
     EncodeStages stages = define_encode(source, {width, height, regions, region_mode, sign_flip},
-                                        {quality, qualities}, spec(), Intrinsics(get_target()));
+                                        {quality, qualities}, spec(), FixedPoint(get_target()));
     planes = stages.planes;
 
     start_at_zero(images);
@@ -87,12 +85,16 @@ class Decode : public OperatorGenerator<Decode, Spec, Knobs> {
   Input<Buffer<int32_t, 2>> regions{"regions"};
   Input<int> region_mode{"region_mode"};
   Input<uint32_t> sign_flip{"sign_flip"};
+  Input<int> first_byte{"first_byte"}, row_bytes{"row_bytes"}, image_bytes{"image_bytes"},
+      last_word{"last_word"};
   Output<Buffer<void, 4>> output{"output"};
 
   void define_and_schedule() {
     const Planes stored{planes, planes.dim(0).extent() / strip_words, planes.dim(3).extent()};
-    DecodeStages stages = define_decode(stored, {width, height, regions, region_mode, sign_flip},
-                                        spec(), Intrinsics(get_target()));
+    const FlatRows flat{first_byte, row_bytes, image_bytes, planes.dim(4).extent(), last_word};
+    DecodeStages stages =
+        define_decode(stored, flat, {width, height, regions, region_mode, sign_flip}, spec(),
+                      FixedPoint(get_target()));
     output = stages.writer.output;
 
     describe_planes(planes, spec());
@@ -100,6 +102,7 @@ class Decode : public OperatorGenerator<Decode, Spec, Knobs> {
     start_at_zero(output);
     output.dim(1).set_extent(spec().pixel_planes());
     if (spec().access == Access::strided) output.dim(0).set_stride(Expr());
+    if (spec().access == Access::packed) output.set_host_alignment(4);
     if (spec().access == Access::aligned) {
       align_rows(output);
       output.dim(0).set_extent(output.dim(0).extent() / 4 * 4);
@@ -109,6 +112,7 @@ class Decode : public OperatorGenerator<Decode, Spec, Knobs> {
       schedule_on_cpu(stages, spec(), knobs());
     } else {
       schedule_on_gpu(stages, spec(), knobs());
+      if (spec().access == Access::packed) store_whole_words(get_pipeline(), stages.writer.store.x);
     }
   }
 };

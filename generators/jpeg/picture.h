@@ -20,12 +20,6 @@ struct Picture {
   Halide::Expr x, y, width, height;
 };
 
-// 0 <= index < size, in one comparison. Halide cannot see through it, and so does not make the
-// bounds of a Func under a `select` depend on it.
-inline Halide::Expr is_within(const Halide::Expr& index, const Halide::Expr& size) {
-  return Halide::cast<uint32_t>(index) < Halide::cast<uint32_t>(size);
-}
-
 // Image `n`'s region, clamped to at least one pixel inside the frame; or the whole frame.
 Picture define_picture(const Frame& frame, const Spec& spec, const Halide::Var& n);
 

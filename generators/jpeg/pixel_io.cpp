@@ -1,5 +1,7 @@
 #include "generators/jpeg/pixel_io.h"
 
+#include "generators/common/indexing.h"
+
 namespace sylvite::jpeg {
 namespace {
 
@@ -20,46 +22,47 @@ Expr byte_to_float(const Expr& byte) {
   return cast<float>(byte * 257) * 0x1p-16F + cast<float>(byte) * remainder;
 }
 
-Expr element_to_byte(const Expr& element, const Spec& spec, const Intrinsics& ops) {
+Expr element_to_byte(const Expr& element, const Spec& spec, const FixedPoint& ops) {
   if (spec.element == Element::u8) return element;
   return float_to_byte(spec.element == Element::f16 ? ops.half_to_float(element) : element);
 }
 
-// Turns int8 into uint8 and back, in all four bytes of a word.
+// Turns int8 into uint8 and back, in a byte or in all four of a word.
 Expr flip_signs(const Expr& word, const Frame& frame, const Spec& spec) {
-  return spec.element == Element::u8 ? word ^ frame.sign_flip : word;
+  return spec.element == Element::u8 ? word ^ cast(word.type(), frame.sign_flip) : word;
 }
 
 template <class Channel>
-Expr pixel_word(const Spec& spec, const Intrinsics& ops, const Channel& channel) {
+Expr pixel_word(const Spec& spec, const FixedPoint& ops, const Channel& channel) {
   if (spec.channels() == 1) return cast<uint32_t>(channel(0));
   return ops.pack_bytes({channel(0), channel(1), channel(2), 0});
 }
 
 // Pixel i of a row of interleaved bytes, given the row's words.
 template <class Word>
-Expr interleaved_pixel(const Expr& i, int channels, const Intrinsics& ops, const Word& word) {
+Expr interleaved_pixel(const Expr& i, int channels, const FixedPoint& ops, const Word& word) {
   const Expr byte = channels * i;
   return ops.unaligned_word(word(byte / 4), word((byte + channels - 1) / 4), byte % 4);
 }
 
 // Pixel x of the picture, or its last one, in row y of the frame.
-Expr strided_pixel(const PixelSource& source, const Frame& frame, const PixelReader& r,
-                   const Expr& x, const Expr& y, const Spec& spec, const Intrinsics& ops) {
-  const auto in_frame = [&](const Expr& column) {
-    return unsafe_promise_clamped(column, 0, frame.width - 1);
+std::vector<Expr> strided_pixel(const PixelSource& source, const Frame& frame, const PixelReader& r,
+                                const Expr& x, const Expr& y, const Spec& spec,
+                                const FixedPoint& ops) {
+  const auto end = [&](int which) {
+    return unsafe_promise_clamped(r.span(r.row, r.line, r.n)[which], 0, frame.width - 1);
   };
-  const Expr column =
-      min(likely(in_frame(r.picture.x) + x), in_frame(r.picture.x + r.picture.width - 1));
-  const Expr row = unsafe_promise_clamped(y, 0, frame.height - 1);
-  const Expr pixel = pixel_word(spec, ops, [&](int c) {
-    return element_to_byte(source.elements(column, c, row, r.n), spec, ops);
-  });
-  return flip_signs(pixel, frame, spec);
+  const Expr column = min(likely(end(0) + x), end(1));
+  std::vector<Expr> channels(spec.channels());
+  for (int c = 0; c < spec.channels(); ++c) {
+    const Expr byte = element_to_byte(source.elements(column, c, y, r.n), spec, ops);
+    channels[c] = ops.narrow(8, flip_signs(byte, frame, spec));
+  }
+  return channels;
 }
 
 Expr aligned_pixel(const PixelSource& source, const Frame& frame, PixelReader& r, const Expr& y,
-                   const Spec& spec, const Intrinsics& ops) {
+                   const Spec& spec, const FixedPoint& ops) {
   const int words = strip_words * spec.interleaved() * spec.element_bytes();
   const Expr strip = min(r.strip, frame.width / strip_width - 1);
   r.loaded(r.i, r.plane, r.strip, r.row, r.line, r.n) =
@@ -80,14 +83,15 @@ Expr aligned_pixel(const PixelSource& source, const Frame& frame, PixelReader& r
 // Loads the aligned words under a strip's row and shifts them into place. A row's last pixel is
 // read by bytes: padding repeats it, and it may lie in a word that runs past the tensor's end.
 Expr packed_pixel(const PixelSource& source, const Frame& frame, PixelReader& r, const Expr& y,
-                  const Spec& spec, const Intrinsics& ops) {
+                  const Spec& spec, const FixedPoint& ops) {
   const Expr last = r.picture.width - 1;
-  const Expr start = source.first_byte + r.n * source.image_bytes + y * source.row_bytes +
+  const Expr start = source.flat.start(y, r.n) +
                      spec.channels() * (r.picture.x + min(strip_width * r.strip, last));
   const Expr index =
-      unsafe_promise_clamped(min(start / 4 + r.i, source.last_word), 0, source.last_word);
+      unsafe_promise_clamped(min(start / 4 + r.i, source.flat.last_word), 0, source.flat.last_word);
   r.loaded(r.i, r.plane, r.strip, r.row, r.line, r.n) = source.words(index, 0, 0, 0);
-  r.last_pixel(r.row, r.line, r.n) = strided_pixel(source, frame, r, frame.width, y, spec, ops);
+  const std::vector<Expr> channels = strided_pixel(source, frame, r, frame.width, y, spec, ops);
+  r.last_pixel(r.row, r.line, r.n) = pixel_word(spec, ops, [&](int c) { return channels[c]; });
 
   const Expr pixel = interleaved_pixel(r.i, spec.channels(), ops, [&](const Expr& i) {
     const Expr word =
@@ -95,44 +99,82 @@ Expr packed_pixel(const PixelSource& source, const Frame& frame, PixelReader& r,
                            r.loaded(i + 1, 0, r.strip, r.row, r.line, r.n), start % 4);
     return flip_signs(word, frame, spec);
   });
-  return select(is_within(r.i, max(last - strip_width * r.strip, 0)), pixel,
+  return select(is_index(r.i, max(last - strip_width * r.strip, 0)), pixel,
                 r.last_pixel(r.row, r.line, r.n));
+}
+
+// Rows start anywhere, so each aligned word of memory takes its bytes from two words of a row.
+// Those before the row's start or past its end are left alone.
+void store_packed(PixelWriter& w, const FlatRows& flat, const Frame& frame, const Spec& spec,
+                  const FixedPoint& ops) {
+  const Expr row_length = spec.channels() * frame.width;
+  // From a strip before the row, so that runs of the domain read whole strips.
+  const int lead = (strip_words * spec.channels()) - 1;
+  w.store =
+      RDom(0, 4, -lead, lead + (row_length + 6) / 4, 0, frame.height, 0, flat.images, "store");
+  const auto& [byte, word, y, n] = std::tie(w.store.x, w.store.y, w.store.z, w.store.w);
+  const Expr start = flat.start(y, n);
+  const Expr in_row = 4 * word + byte - start % 4;
+  w.store.where(is_index(in_row, row_length));
+
+  const Expr shifted =
+      ops.shift_in(w.words(word, 0, y, n), w.words(word - 1, 0, y, n), 8 * (start % 4));
+  const Expr place = unsafe_promise_clamped(start / 4 + word, 0, flat.last_word);
+  w.output(w.x, w.plane, w.y, w.n) = undef<uint8_t>();
+  w.output(4 * place + byte, 0, 0, 0) = cast<uint8_t>(Intrinsics::byte_of(shifted, byte));
 }
 
 }  // namespace
 
 PixelReader define_reader(const PixelSource& source, const Frame& frame, const Spec& spec,
-                          const Intrinsics& ops) {
+                          const FixedPoint& ops) {
   PixelReader r;
   r.picture = define_picture(frame, spec, r.n);
   const int rows = spec.rows_per_line();
   const Expr last_row = r.picture.height - 1;
-  const Expr y = r.picture.y + min(rows * min(r.line, last_row / rows) + r.row, last_row);
+  r.span(r.row, r.line, r.n) =
+      Tuple(r.picture.x, r.picture.x + r.picture.width - 1,
+            r.picture.y + min(rows * min(r.line, last_row / rows) + r.row, last_row));
+  const Expr y = unsafe_promise_clamped(r.span(r.row, r.line, r.n)[2], 0, frame.height - 1);
 
-  Expr pixel;
+  std::vector<Expr> pixel;
   if (spec.access == Access::aligned) {
-    pixel = aligned_pixel(source, frame, r, y, spec, ops);
+    pixel = {aligned_pixel(source, frame, r, y, spec, ops)};
   } else if (spec.access == Access::packed) {
-    pixel = packed_pixel(source, frame, r, y, spec, ops);
+    pixel = {packed_pixel(source, frame, r, y, spec, ops)};
   } else {
     pixel = strided_pixel(source, frame, r, strip_width * r.strip + r.i, y, spec, ops);
   }
-  r.pixels(r.i, r.strip, r.row, r.line, r.n) = pixel;
+  r.pixels(r.i, r.strip, r.row, r.line, r.n) = Tuple(pixel);
   return r;
 }
 
-PixelWriter define_writer(const Func& colours, const Frame& frame, const Spec& spec,
-                          const Intrinsics& ops) {
+PixelWriter define_writer(const Func& colours, const Picture& picture, const FlatRows& flat,
+                          const Frame& frame, const Spec& spec, const FixedPoint& ops) {
   PixelWriter w;
   const auto colour = [&](int b) -> Expr {
     const Expr byte = 4 * w.x + b;
     return spec.interleaved() == 1 ? colours(byte, w.plane, w.y, w.n)
                                    : colours(byte / 3, byte % 3, w.y, w.n);
   };
-  const Expr word = ops.pack_row_bytes({colour(0), colour(1), colour(2), colour(3)});
-  w.words(w.x, w.plane, w.y, w.n) = flip_signs(word, frame, spec);
+  const Expr row_length =
+      select(is_index(w.y, picture.height), spec.interleaved() * picture.width, 0);
+  Expr word =
+      flip_signs(ops.pack_saturated({colour(0), colour(1), colour(2), colour(3)}), frame, spec);
+  if (spec.access != Access::aligned) {
+    const Expr inside = cast<uint32_t>(clamp(row_length - 4 * w.x, 0, 4));
+    word = word & ~(Expr(~0U) << (4 * inside) << (4 * inside));  // A shift by 32 is undefined.
+  }
+  w.words(w.x, w.plane, w.y, w.n) = word;
+  if (spec.access == Access::packed) {
+    store_packed(w, flat, frame, spec, ops);
+    return w;
+  }
 
-  w.bytes(w.x, w.plane, w.y, w.n) = ops.byte_in_row(w.words(w.x / 4, w.plane, w.y, w.n), w.x);
+  w.bytes(w.x, w.plane, w.y, w.n) =
+      ops.is_gpu() ? Intrinsics::byte_of(w.words(w.x / 4, w.plane, w.y, w.n), w.x % 4)
+                   : select(is_index(w.x, row_length),
+                            flip_signs(colours(w.x, w.plane, w.y, w.n), frame, spec), 0);
 
   const Expr byte = w.bytes(w.x, w.plane, w.y, w.n);
   Expr element = cast<uint8_t>(byte);

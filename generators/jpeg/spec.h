@@ -15,8 +15,8 @@ namespace sylvite::jpeg {
 
 inline constexpr int strip_width = 16;
 inline constexpr int strip_words = strip_width / 4;
-// The CPU takes eight blocks in a vector, so its planes are padded to whole groups of strips.
-inline constexpr int cpu_strip_group = 4;
+// The CPU takes 16 blocks in a vector, so its planes are padded to whole groups of strips.
+inline constexpr int cpu_strip_group = 8;
 
 enum class Stage : std::uint8_t { encode, decode };
 enum class Sampling : std::uint8_t { s420, s422, s444, grey };

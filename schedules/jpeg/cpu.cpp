@@ -1,4 +1,4 @@
-// Parallel over runs of MCU rows. Conversions are vectorised along a row, and the DCT across eight
+// Parallel over runs of MCU rows. Conversions are vectorised along a row, and the DCT across 16
 // blocks, so that it needs no transposes. Loops stay rolled where that costs little, because the
 // build compiles every element type and sampling for two instruction sets.
 #include "schedules/jpeg/schedule.h"
@@ -64,8 +64,10 @@ void schedule_on_cpu(EncodeStages& s, const ImageParam& images, const Spec& spec
       .vectorize(in.i, 8)
       .unroll(in.i)
       .unroll(s.part);
+  if (spec.halves_width()) s.stacked.compute_at(strip).vectorize(in.i).unroll(s.component);
   s.ycbcr.compute_at(strip).vectorize(in.i).unroll(s.component).unroll(in.row);
 
+  in.span.compute_at(s.sample_words, in.line);
   in.pixels.compute_at(s.sample_words, in.line)
       .bound_storage(in.strip, knobs.batch_strips)
       .store_in(MemoryType::Stack);
@@ -98,7 +100,7 @@ void schedule_on_cpu(DecodeStages& s, const Spec& spec, const Knobs& knobs) {
   if (spec.channels() == 3) vectorise_when(is_interleaved(pixels));
   vectorise_when(pixels.dim(0).stride() == 1);
 
-  // Words turn into bytes for free only in a Func that does nothing else.
+  // A row is finished apart from its stores, which come in several forms.
   out.bytes.compute_at(row)
       .store_in(MemoryType::Stack)
       .split(out.x, out.x, lane, vector, round_up)
@@ -106,7 +108,7 @@ void schedule_on_cpu(DecodeStages& s, const Spec& spec, const Knobs& knobs) {
       .vectorize(lane)
       .unroll(out.plane);
   const LoopLevel run(out.bytes, out.x);
-  out.words.compute_at(run).vectorize(out.x).unroll(out.plane);
+
   s.colours.compute_at(run).vectorize(s.x).unroll(s.c);
   s.luma.compute_at(run).vectorize(s.x);
   s.luma_words.compute_at(run).vectorize(s.x, strip_words).unroll(s.x);
@@ -119,6 +121,7 @@ void schedule_on_cpu(DecodeStages& s, const Spec& spec, const Knobs& knobs) {
   s.chroma_words.compute_at(s.chroma, s.x).vectorize(s.x, strip_samples / 4).unroll(s.x);
   if (!spec.halves_width()) return;
 
+  s.has_column.compute_at(out.output, task).vectorize(s.x, vector / 2, round_up);
   s.blended.compute_at(row)
       .store_in(MemoryType::Stack)
       .align_bounds(s.x, vector / 2)

@@ -1,5 +1,7 @@
 // One kernel for each stage. Both convert whole strips in a thread's registers, and use shared
 // memory to hand them over to threads arranged for the next step.
+#include "generators/common/scatter.h"
+#include "schedules/common/prefix.h"
 #include "schedules/jpeg/schedule.h"
 
 namespace sylvite::jpeg {
@@ -21,7 +23,7 @@ Func& in_shared_memory(Func& func, const LoopLevel& level) {
 // Each thread takes a line of a strip at a time, from pixels to words of Y, Cb and Cr.
 void convert_tile(EncodeStages& s, const LoopLevel& tile, const Spec& spec, const Knobs& knobs) {
   PixelReader& in = s.reader;
-  const Var lane("lane"), turn("turn"), thread("thread");
+  const Var lane("lane"), turn("turn"), round("round"), thread("thread");
   Func shared = s.sample_words.in();
   in_shared_memory(shared, tile)
       .bound_extent(s.word, strip_words * knobs.tile_strips)
@@ -31,7 +33,9 @@ void convert_tile(EncodeStages& s, const LoopLevel& tile, const Spec& spec, cons
       .reorder(lane, s.part, in.strip, in.line)
       .fuse(in.strip, in.line, turn)
       .split(turn, turn, thread, knobs.threads(spec), round_up)
-      .reorder(turn, thread)
+      .split(turn, round, turn, knobs.thread_lines, round_up)
+      .reorder(turn, round, thread)
+      .unroll(turn)
       .vectorize(lane)
       .unroll(s.part)
       .gpu_threads(thread);
@@ -44,10 +48,7 @@ void convert_tile(EncodeStages& s, const LoopLevel& tile, const Spec& spec, cons
   if (spec.access != Access::aligned) in_registers(in.picture.bounds, {shared, thread});
   if (spec.access == Access::strided) return;
 
-  in_registers(in.loaded, strip)
-
-      .unroll(in.plane)
-      .unroll(in.row);
+  in_registers(in.loaded, strip).unroll(in.plane).unroll(in.row);
   if (spec.access == Access::aligned) {
     in.loaded.vectorize(in.i, 4);
   } else {
@@ -65,6 +66,50 @@ void share_tables(EncodeStages& s, const LoopLevel& tile, int threads) {
       .split(entry, entry, thread, std::min(threads, 128), round_up)
       .reorder(entry, thread)
       .gpu_threads(thread);
+}
+
+// Neighbouring threads store neighbouring elements, or groups of four words. Returns the tile.
+LoopLevel store_in_place(PixelWriter& out, const Spec& spec, const Knobs& knobs) {
+  const Var lane("lane"), turn("turn"), row("row"), tile_x("tile_x"), tile_y("tile_y");
+  const Var thread_x("thread_x"), thread_y("thread_y");
+  const int thread_rows = knobs.thread_lines * spec.rows_per_line();
+  const bool aligned = spec.access == Access::aligned;
+  const int stores = aligned ? spec.interleaved() : strip_width;
+  out.output.bound(out.plane, 0, spec.pixel_planes())
+      .split(out.x, out.x, lane, aligned ? 4 : 1, round_up)
+      .split(out.x, tile_x, out.x, stores * knobs.tile_strips, guard)
+      .split(out.x, turn, thread_x, knobs.tile_strips)
+      .split(out.y, tile_y, out.y, thread_rows * knobs.tile_rows, guard)
+      .split(out.y, thread_y, row, thread_rows)
+      .reorder(lane, turn, out.plane, row, thread_x, thread_y, tile_x, tile_y)
+      .vectorize(lane)
+      .unroll(turn)
+      .gpu_threads(thread_x, thread_y)
+      .gpu_blocks(tile_x, tile_y, out.n)
+      .never_partition_all();
+  if (aligned) out.output.unroll(out.plane).unroll(row);
+  return {out.output, tile_x};
+}
+
+// The same for packed rows, a word at a time. A tile's first word takes bytes from the strip before
+// it, so tiles overlap by a strip.
+LoopLevel store_shifted_words(PixelWriter& out, const Spec& spec, const Knobs& knobs) {
+  const RVar word("word"), turn("turn"), row("row"), tile_x("tile_x"), tile_y("tile_y");
+  const RVar thread_x("thread_x"), thread_y("thread_y");
+  const int thread_rows = knobs.thread_lines * spec.rows_per_line();
+  never_on_host(out.output);
+  without_overlap(out.output)
+      .split(out.store.y, tile_x, word, strip_words * spec.channels() * (knobs.tile_strips - 1),
+             guard)
+      .split(word, turn, thread_x, knobs.tile_strips, guard)
+      .split(out.store.z, tile_y, row, thread_rows * knobs.tile_rows, guard)
+      .split(row, thread_y, row, thread_rows)
+      .reorder(out.store.x, turn, row, thread_x, thread_y, tile_x, tile_y, out.store.w)
+      .unroll(turn)
+      .gpu_threads(thread_x, thread_y)
+      .gpu_blocks(tile_x, tile_y, out.store.w)
+      .never_partition_all();
+  return {out.output, tile_x};
 }
 
 }  // namespace
@@ -122,31 +167,16 @@ void schedule_on_gpu(EncodeStages& s, const Spec& spec, const Knobs& knobs) {
 
 void schedule_on_gpu(DecodeStages& s, const Spec& spec, const Knobs& knobs) {
   PixelWriter& out = s.writer;
-  const Var lane("lane"), turn("turn"), row("row"), tile_x("tile_x"), tile_y("tile_y");
-  const Var thread_x("thread_x"), thread_y("thread_y");
+  const Var lane("lane"), row("row"), thread_x("thread_x"), thread_y("thread_y");
   const int thread_rows = knobs.thread_lines * spec.rows_per_line();
   const int thread_words = strip_words * spec.interleaved();
-
-  // Neighbouring threads store neighbouring elements, or groups of four words.
   const bool aligned = spec.access == Access::aligned;
-  const int stores = aligned ? thread_words / 4 : thread_words * 4;
-  out.output.bound(out.plane, 0, spec.pixel_planes())
-      .split(out.x, out.x, lane, aligned ? 4 : 1, round_up)
-      .split(out.x, tile_x, out.x, stores * knobs.tile_strips, guard)
-      .split(out.x, turn, thread_x, knobs.tile_strips)
-      .split(out.y, tile_y, out.y, thread_rows * knobs.tile_rows, guard)
-      .split(out.y, thread_y, row, thread_rows)
-      .reorder(lane, turn, out.plane, row, thread_x, thread_y, tile_x, tile_y)
-      .vectorize(lane)
-      .unroll(turn)
-      .gpu_threads(thread_x, thread_y)
-      .gpu_blocks(tile_x, tile_y, out.n)
-      .never_partition_all();
-  if (aligned) out.output.unroll(out.plane).unroll(row);
+  const LoopLevel tile = spec.access == Access::packed ? store_shifted_words(out, spec, knobs)
+                                                       : store_in_place(out, spec, knobs);
 
   // A thread computes its lines of one strip.
   Func shared = out.words.in();
-  in_shared_memory(shared, {out.output, tile_x})
+  in_shared_memory(shared, tile)
       .bound_extent(out.x, thread_words * knobs.tile_strips)
       .bound_extent(out.y, thread_rows * knobs.tile_rows)
       .split(out.x, thread_x, lane, thread_words, round_up)

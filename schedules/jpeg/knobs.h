@@ -12,8 +12,8 @@ struct Knobs : GpuKnobs {
   int tile_rows = 0;
   // Encode: 1 keeps an 8x8 block in one thread's registers; 8 gives each row a thread.
   int threads_per_block = 0;
-  // Decode: lines that a thread takes, sharing their chroma rows.
-  int thread_lines = 0;
+  // Lines that a thread takes together, to wait for their pixels once or to share chroma rows.
+  int thread_lines = 1;
 
   // On the CPU: MCU rows in a parallel task.
   int task_rows = 0;
@@ -31,7 +31,9 @@ struct Knobs : GpuKnobs {
       knob("threads_per_block", threads_per_block, compact ? 8 : 1, {1, 8});
       knob("tile_strips", tile_strips, 8, {4, 8, 16, 32});
       knob("tile_rows", tile_rows, compact ? 2 : 4, {1, 2, 4, 8});
+      if (!compact) knob("thread_lines", thread_lines, 1, {1, 2});
       declare_registers(backend, knob, 96, {40, 48, 56, 64, 72, 80, 96, 128, 168});
+      if (backend == SYLVITE_OPENCL) knob("registers", registers, 0, {0, 64, 80, 96, 128});
     } else {
       // Stores of single elements need a warp's worth side by side.
       const bool wide_stores = spec.access == Access::aligned;
@@ -60,7 +62,8 @@ struct Knobs : GpuKnobs {
   [[nodiscard]] bool valid(const Spec& spec, const DeviceLimits& limits) const {
     if (limits.backend == SYLVITE_CPU) return true;
     // With a thread for each row, it takes two MCU rows to give every thread a line to convert.
-    const bool fills_block = spec.stage == Stage::decode || threads_per_block == 1 || tile_rows > 1;
+    const bool fills_block =
+        spec.stage == Stage::decode || threads_per_block == 1 || tile_rows >= 2 * thread_lines;
     const bool registers_fit = threads(spec) * registers <= 65536;
     return fills_block && registers_fit && threads(spec) >= 32 &&
            limits.allows(threads(spec), shared_bytes(spec));

@@ -73,28 +73,33 @@ int64_t images_within_reach(const Tensor& pixels, const char* name) {
   return 1 + ((detail::max_buffer_bytes - one) / std::max<int64_t>(step, 1));
 }
 
-// The pixels as a kernel with this access moves them.
-Tensor as_accessed(const Spec& spec, const Tensor& pixels) {
-  if (spec.access == Access::strided) return pixels;
-  const int64_t unit = spec.access == Access::aligned ? 4 : 1;
+// The pixels as aligned access moves them.
+Tensor as_words(const Spec& spec, const Tensor& pixels) {
   const auto axis = [&](int index, int64_t extent) {
-    return Dimension{extent, extent > 1 ? pixels.strides[index] * spec.element_bytes() / unit : 0};
+    return Dimension{extent, extent > 1 ? pixels.strides[index] * spec.element_bytes() / 4 : 0};
   };
   const int64_t row_bytes = pixels.shape[column_axis] * spec.interleaved() * spec.element_bytes();
-  return restrided(pixels, unit == 4 ? SYLVITE_UINT32 : SYLVITE_UINT8,
+  return restrided(pixels, SYLVITE_UINT32,
                    {axis(image_axis, pixels.shape[image_axis]),
                     axis(row_axis, pixels.shape[row_axis]),
                     axis(channel_axis, spec.pixel_planes()),
-                    {row_bytes / unit, 1}});
+                    {row_bytes / 4, 1}});
 }
 
-// The whole words that hold the pixels, from the aligned address at or before the first.
-Tensor as_flat_words(const Tensor& pixels) {
-  const int64_t lead = misalignment(pixels, 4);
-  const int64_t words = (lead + byte_range(pixels).size()) / 4;
-  Tensor flat = restrided(pixels, SYLVITE_UINT32, {{1, 0}, {1, 0}, {1, 0}, {words, 1}});
-  flat.byte_offset -= lead;
+// The bytes from the aligned address at or before the first pixel to the last pixel's end.
+int64_t flat_bytes(const Tensor& pixels) {
+  return misalignment(pixels, 4) + byte_range(pixels).size();
+}
+
+Tensor from_aligned_address(const Tensor& pixels, sylvite_dtype dtype, int64_t count) {
+  Tensor flat = restrided(pixels, dtype, {{1, 0}, {1, 0}, {1, 0}, {count, 1}});
+  flat.byte_offset -= misalignment(pixels, 4);
   return flat;
+}
+
+// The stride of a lone row or image may be anything.
+int step_along(const Tensor& pixels, int axis) {
+  return pixels.shape[axis] > 1 ? static_cast<int>(pixels.strides[axis]) : 0;
 }
 
 void distort(Call& call, const Arguments& a) {
@@ -132,14 +137,26 @@ void distort(Call& call, const Arguments& a) {
     const Tensor regions = a.regions ? slice(*a.regions, 0, first, n)
                                      : restrided(planes, SYLVITE_INT32, {{n, 0}, {4, 0}});
     Tensor in_words = restrided(planes, SYLVITE_UINT32, {{1, 0}, {1, 0}, {1, 0}, {1, 1}});
-    if (encode.spec.access == Access::aligned) in_words = as_accessed(encode.spec, in);
-    if (encode.spec.access == Access::packed) in_words = as_flat_words(in);
+    if (encode.spec.access == Access::aligned) in_words = as_words(encode.spec, in);
+    if (encode.spec.access == Access::packed) {
+      in_words = from_aligned_address(in, SYLVITE_UINT32, flat_bytes(in) / 4);
+    }
 
     const int region_mode = a.region_mode;
     call.launch(encode, {in, in_words, static_cast<int>(misalignment(in, 4)), a.quality, qualities,
                          width, height, regions, region_mode, sign_flip, planes});
+
+    const Tensor out = slice(output, image_axis, first, n);
+    const int64_t out_words = detail::divide_up(flat_bytes(out), int64_t{4});
+    Tensor stored = out;
+    if (decode.spec.access == Access::aligned) stored = as_words(decode.spec, out);
+    // The kernel leaves alone the bytes that round this up to whole words.
+    if (decode.spec.access == Access::packed) {
+      stored = from_aligned_address(out, SYLVITE_UINT8, 4 * out_words);
+    }
     call.launch(decode, {planes, width, height, regions, region_mode, sign_flip,
-                         as_accessed(decode.spec, slice(output, image_axis, first, n))});
+                         static_cast<int>(misalignment(out, 4)), step_along(out, row_axis),
+                         step_along(out, image_axis), static_cast<int>(out_words - 1), stored});
   }
 }
 
