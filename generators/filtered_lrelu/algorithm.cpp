@@ -29,8 +29,20 @@ class Definition : public Stages {
     const Expr bias = spec_.signs == Signs::read
                           ? Expr()
                           : plane_bias(in_.bias, in_.has_bias, plane, spec_.type, target_);
-    padded(x, y, plane) = padded_sample(in_.input, {x - in_.margin_x, y - in_.margin_y, plane},
-                                        bias, spec_.type, target_);
+    const ImageParam& input = in_.input;
+    const Expr column = x - in_.margin_x;
+    const Expr row = y - in_.margin_y;
+    Expr sample = padded_sample(input, {column, row, plane}, bias, spec_.type, target_);
+    if (target_.is_gpu()) {
+      // Shortcuts to the same value, which a thread can take for many rows at once.
+      Expr inner = to_real(input(unsafe_promise_clamped(column, 0, input.width() - 1),
+                                 unsafe_promise_clamped(row, 0, input.height() - 1), plane),
+                           spec_.type, target_);
+      if (bias.defined()) inner += bias;
+      sample = Intrinsics::lazy_select(is_index(row, input.height()), inner, sample);
+      sample = Intrinsics::lazy_select(is_index(column, input.width()), sample, zero_);
+    }
+    padded(x, y, plane) = sample;
   }
 
   void upsample() {
@@ -42,12 +54,14 @@ class Definition : public Stages {
                                     [&](const Expr& row) { return padded(x, row, plane); }));
     }
     tall(x, y, term, plane) = by_index(term, columns);
-    upsampled(x, y, plane) = sum_of(spec_.up_terms, [&](int t) {
+    Expr total;
+    for (int t = 0; t < spec_.up_terms; ++t) {
       Taps row = terms[t].row;
       if (spec_.lag != any_lag) std::fill_n(row.begin(), spec_.lag, Expr(0.0F));
-      return interpolate(row, spec_.up, x,
-                         [&](const Expr& column) { return tall(column, y + lag_y(), t, plane); });
-    });
+      const auto source = [&](const Expr& column) { return tall(column, y + lag_y(), t, plane); };
+      total = interpolate(row, spec_.up, x, source, total);
+    }
+    upsampled(x, y, plane) = total;
   }
 
   void upsample_dense() {
@@ -60,8 +74,10 @@ class Definition : public Stages {
       taps.emplace_back(up_taps(i, up * up_row + up - 1 - row % up));
     }
     upsampled(x, y, plane) = zero_;
-    upsampled(x, y, plane) += interpolate(
-        taps, up, x, [&](const Expr& column) { return padded(column, row / up + up_row, plane); });
+    const auto source = [&](const Expr& column) {
+      return padded(column, row / up + up_row, plane);
+    };
+    upsampled(x, y, plane) = interpolate(taps, up, x, source, upsampled(x, y, plane));
   }
 
   [[nodiscard]] Expr leaky(const Expr& value) const {
@@ -135,10 +151,11 @@ class Definition : public Stages {
     down_column = RDom(0, spec_.down_size(), "down_column");
     narrow(x, y, term, plane) = activated(down * x + term, y, plane);
     downsampled(x, y, plane) = zero_;
-    downsampled(x, y, plane) += sum_of(spec_.down_size(), [&](int i) {
+    const auto product = [&](int i) {
       return down_taps(down_column, i) *
              narrow(x + down_column / down, down * y + i, down_column % down, plane);
-    });
+    };
+    downsampled(x, y, plane) = sum_of(spec_.down_size(), product, downsampled(x, y, plane));
   }
 
   [[nodiscard]] Expr lag_y() const { return clamp(in_.lag_y, 0, spec_.up - 1); }

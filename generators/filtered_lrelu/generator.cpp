@@ -1,8 +1,10 @@
 #include <string>
 
+#include "generators/common/guards.h"
 #include "generators/common/operator_generator.h"
 #include "generators/common/real.h"
 #include "generators/common/signature.h"
+#include "generators/common/thread_registers.h"
 #include "generators/filtered_lrelu/algorithm.h"
 #include "schedules/filtered_lrelu/schedule.h"
 
@@ -14,6 +16,7 @@ class FilteredLrelu : public OperatorGenerator<FilteredLrelu, Spec, Knobs> {
   // runtime/ops/filtered_lrelu/fused.cpp passes the arguments in this order.
   void configure() {
     if (knobs().capability == 80) target.set(get_target().with_feature(Target::CUDACapability80));
+    if (knobs().capability == 86) target.set(get_target().with_feature(Target::CUDACapability86));
     if (knobs().native_half != 0) target.set(get_target().with_feature(Target::CLHalf));
     const Spec shape = spec();
     const Halide::Type stored = storage_type(shape.type);
@@ -50,6 +53,10 @@ class FilteredLrelu : public OperatorGenerator<FilteredLrelu, Spec, Knobs> {
       schedule_cpu(stages, in_, spec(), knobs(), get_target());
     } else {
       schedule_gpu(stages, in_, spec(), knobs());
+      compute_every_stage(get_pipeline());
+      keep_thread_registers(get_pipeline());
+      hoist_guards(get_pipeline(), stages.padded, Side::producer);
+      hoist_guards(get_pipeline(), stages.downsampled, Side::consumer);
     }
   }
 

@@ -1,7 +1,7 @@
 // One kernel, in which a block makes a tile of the output in three phases:
 //   fill   Threads own strips of columns, and bring the input into shared memory.
 //   rows   Each thread owns one upsampled row. It upsamples, activates and downsamples it along
-//          x in registers, fully unrolled, and leaves the narrow row in shared memory.
+//          x in registers, fully unrolled, and leaves the narrow row where the input was.
 //   drain  Threads own strips of columns again, and downsample along y into the output.
 #include "schedules/filtered_lrelu/schedule.h"
 
@@ -15,7 +15,11 @@ constexpr int lanes = 4;  // Floats in the widest access to shared memory.
 class GpuSchedule : Stages {
  public:
   GpuSchedule(const Stages& stages, const Spec& spec, const Knobs& knobs)
-      : Stages(stages), spec_(spec), tile_(knobs.tile(spec)), share_tall_(knobs.share_tall != 0) {}
+      : Stages(stages),
+        spec_(spec),
+        tile_(knobs.tile(spec)),
+        share_tall_(knobs.share_tall != 0),
+        shared_input_(share_tall_ ? Func() : padded.in()) {}
 
   void apply() {
     drain();
@@ -35,7 +39,8 @@ class GpuSchedule : Stages {
         .fuse(x, strip_, thread_)
         .unroll(y)
         .gpu_threads(thread_)
-        .gpu_blocks(tile_x_, tile_y_, plane)
+        .split(tile_x_, grid_x_, tile_x_, 1)
+        .gpu_blocks(grid_x_, tile_y_, plane)
         .never_partition_all();
     in_registers(downsampled, LoopLevel(output, thread_))
         .bound_extent(x, 1)
@@ -49,9 +54,8 @@ class GpuSchedule : Stages {
 
   void downsample_rows() {
     const Var group("group");
-    shared_narrow_ = narrow.in();
-    row_.set(LoopLevel(shared_narrow_, y));
-    in_shared(shared_narrow_)
+    row_.set(LoopLevel(narrow, y));
+    in_shared(narrow.in())
         .bound_extent(x, tile_.narrow_width)
         .bound_extent(y, tile_.sample_rows)
         .bound(term, 0, spec_.narrow_terms())
@@ -62,7 +66,16 @@ class GpuSchedule : Stages {
         .unroll(term)
         .unroll(group)
         .gpu_threads(y);
-    in_registers(narrow, row_).reorder(term, x).unroll(term).unroll(x);
+    // The rows wait in registers for a barrier, and then take the place of the input.
+    in_registers(narrow, {output, tile_x_})
+        .bound_extent(x, tile_.narrow_width)
+        .bound_extent(y, tile_.sample_rows)
+        .bound(term, 0, spec_.narrow_terms())
+        .reorder(term, x, y)
+        .unroll(term)
+        .unroll(x)
+        .gpu_threads(y)
+        .never_partition_all();
     in_registers(activated, row_).unroll(x);
   }
 
@@ -74,7 +87,8 @@ class GpuSchedule : Stages {
         .reorder(x, y, tile_x_, tile_y_, plane)
         .unroll(x)
         .gpu_threads(y)
-        .gpu_blocks(tile_x_, tile_y_, plane)
+        .split(tile_x_, grid_x_, tile_x_, 1)
+        .gpu_blocks(grid_x_, tile_y_, plane)
         .never_partition_all()
         .compute_with(output, tile_x_);
     in_shared(sign_words.in())
@@ -86,7 +100,7 @@ class GpuSchedule : Stages {
         .unroll(x)
         .unroll(term)
         .gpu_threads(y)
-        .compute_with(shared_narrow_, y);
+        .compute_with(narrow, y);
     // Word by word beside the activation, or the whole row stays in registers twice.
     const Var word("word");
     activated.bound_extent(x, tile_.sample_columns)
@@ -119,7 +133,7 @@ class GpuSchedule : Stages {
           .reorder(term, x)
           .unroll(term)
           .unroll(x);
-      load_row(padded.in(tall), row_).bound_extent(y, spec_.up_size() / spec_.up).unroll(y);
+      load_row(shared_input_.in(tall), row_).bound_extent(y, spec_.up_size() / spec_.up).unroll(y);
     }
   }
 
@@ -129,12 +143,12 @@ class GpuSchedule : Stages {
         .bound_extent(y, 1)
         .unroll(x);
     upsampled.update().reorder(x, up_row).unroll(x);
-    load_row(padded.in(upsampled), LoopLevel(upsampled, up_row));
+    load_row(shared_input_.in(upsampled), LoopLevel(upsampled, up_row));
     share_taps(up_taps.bound_storage(x, row_stride(spec_.up_row_size())));
   }
 
   void fill() {
-    Func filled = share_tall_ ? tall : padded;
+    Func filled = share_tall_ ? tall : shared_input_;
     in_shared(filled)
         .bound_extent(x, tile_.input_columns)
         .bound_storage(x, row_stride(tile_.input_columns))
@@ -149,11 +163,12 @@ class GpuSchedule : Stages {
           .bound(term, 0, spec_.up_terms)
           .reorder(term, y, thread_)
           .unroll(term);
-      in_registers(padded, LoopLevel(tall, thread_))
-          .bound_extent(x, 1)
-          .bound_extent(y, tile_.fill.length / spec_.up + spec_.up_size() / spec_.up - 1)
-          .unroll(y);
     }
+    const int rows = tile_.fill.length;
+    in_registers(padded, {filled, thread_})
+        .bound_extent(x, 1)
+        .bound_extent(y, share_tall_ ? (rows + spec_.up_size()) / spec_.up - 1 : rows)
+        .unroll(y);
   }
 
   Func load_row(Func copy, const LoopLevel& level) {
@@ -166,8 +181,10 @@ class GpuSchedule : Stages {
         .unroll(group);
   }
 
+  // In memory of their own, or they would take the input's before the rows can.
   void share_taps(Func taps) {
     in_shared(taps)
+        .hoist_storage(output, grid_x_)
         .fuse(x, y, thread_)
         .split(thread_, strip_, thread_, tile_.sample_rows, TailStrategy::GuardWithIf)
         .reorder(strip_, thread_)
@@ -184,8 +201,10 @@ class GpuSchedule : Stages {
   const Spec& spec_;
   Tile tile_;
   bool share_tall_;
+  Func shared_input_;     // Unless `tall` is shared instead.
+  Var grid_x_{"grid_x"};  // The blocks. Inside each, `tile_x_` runs once.
   Var tile_x_{"tile_x"}, tile_y_{"tile_y"}, strip_{"strip"}, thread_{"thread"};
-  Func shared_narrow_;
+
   LoopLevel row_;  // Inside the thread that owns a row.
 };
 

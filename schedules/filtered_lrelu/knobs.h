@@ -15,7 +15,7 @@ struct Knobs : GpuKnobs {
   // Whether the block upsamples along y as it loads, or each thread does for its own row, which
   // takes less shared memory and more reads of it.
   int share_tall = 0;
-  int capability = 0;   // From sm_80 on, the clamp takes two instructions and not three.
+  int capability = 0;   // The clamp takes three instructions, two from sm_80 on, one from sm_86.
   int native_half = 0;  // Converts with cl_khr_fp16, which some OpenCL devices lack.
 
   void declare(const Spec& spec, sylvite_backend backend, KnobList& knob) {
@@ -25,18 +25,22 @@ struct Knobs : GpuKnobs {
       return;
     }
     const Knobs usual = default_tile(spec, backend);
-    knob("threads", threads, usual.threads, {64, 96, 128, 160, 192, 256});
-    knob("tile_width", tile_width, usual.tile_width, {8, 16, 20, 24, 28, 32, 36, 40, 48});
+    knob("threads", threads, usual.threads, {64, 96, 128, 160, 192, 224, 256, 288, 320, 384});
+    knob("tile_width", tile_width, usual.tile_width,
+         {8, 16, 20, 24, 28, 32, 36, 40, 44, 48, 56, 64});
     if (spec.up > 1 && spec.up_terms != dense) {
       knob("share_tall", share_tall, usual.share_tall, {0, 1});
     }
     if (backend == SYLVITE_CUDA && spec.signs != Signs::read) {
-      knob("capability", capability, 75, {75, 80});
+      knob("capability", capability, 75, {75, 80, 86});
     }
+    if (backend == SYLVITE_OPENCL && spec.signs != Signs::read)
+      knob("capability", capability, 75, {75, 86});
     if (backend == SYLVITE_OPENCL && spec.type == Element::f16) {
       knob("native_half", native_half, 0, {0, 1});
     }
-    declare_registers(backend, knob, 168, {80, 96, 128, 168, 255});
+    declare_registers(backend, knob, 168, {64, 72, 80, 96, 128, 168, 255});
+    if (backend == SYLVITE_OPENCL) knob("registers", registers, 0, {0, 64, 80, 96, 128, 168});
   }
 
   [[nodiscard]] Tile tile(const Spec& spec) const {
@@ -45,7 +49,9 @@ struct Knobs : GpuKnobs {
 
   [[nodiscard]] bool valid(const Spec& spec, const DeviceLimits& limits) const {
     if (limits.backend == SYLVITE_CPU) return true;
-    if (capability > std::max(75, limits.cuda_capability)) return false;
+    // OpenCL names no capability: an older NVIDIA GPU fails to compile, and others ignore it.
+    if (limits.backend == SYLVITE_CUDA && capability > std::max(75, limits.cuda_capability))
+      return false;
     const bool whole_words = tile_width * spec.down % samples_per_word == 0;
     const Tile shape = tile(spec);
     return (whole_words || spec.signs == Signs::none) && shape.input_columns <= threads &&

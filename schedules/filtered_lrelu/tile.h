@@ -45,7 +45,8 @@ struct Tile {
     const int taps =
         (spec.up_terms == dense ? row_stride(spec.up_row_size()) * spec.up_size() : 0) +
         (spec.down_terms == dense ? spec.down_size() * spec.down_size() : 0);
-    shared_bytes = (filled + narrow + taps) * bytes_of(arithmetic_of(spec.type)) + signs * 4;
+    shared_bytes =
+        (std::max(filled, narrow) + taps) * bytes_of(arithmetic_of(spec.type)) + signs * 4;
   }
 
   int width, height;  // Of the output.
