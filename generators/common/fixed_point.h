@@ -15,7 +15,8 @@ namespace sylvite {
 
 class FixedPoint : public Intrinsics {
  public:
-  using Intrinsics::Intrinsics;
+  explicit FixedPoint(const Halide::Target& target)
+      : Intrinsics(target), cuda_(target.has_feature(Halide::Target::CUDA)) {}
 
   // A value that fits int16, in its cheapest type. A CPU narrows quickest by saturating.
   [[nodiscard]] Expr as_short(const Expr& value) const {
@@ -30,7 +31,15 @@ class FixedPoint : public Intrinsics {
 
   // `pack_bytes` for neighbours in a row of `narrow` bytes, which a CPU can just reinterpret.
   [[nodiscard]] Expr pack_row_bytes(const std::array<Expr, 4>& bytes) const {
-    return is_gpu() ? pack_bytes(bytes) : Halide::concat_bits({bytes.begin(), bytes.end()});
+    using namespace Halide;
+    if (!is_gpu()) return concat_bits({bytes.begin(), bytes.end()});
+    if (!cuda_) return pack_bytes(bytes);
+    // By way of shorts, as a permute then takes the upper half of a product with no shift.
+    const auto pair = [&](int i) {
+      return reinterpret<uint32_t>(
+          Internal::Shuffle::make_concat({cast<uint16_t>(bytes[i]), cast<uint16_t>(bytes[i + 1])}));
+    };
+    return on_nvidia("prmt_b32", {pair(0), pair(2), 0x6420}, pack_bytes(bytes));
   }
 
   // A value on its way to `pack_saturated`, which on a GPU limits it for free.
@@ -118,6 +127,9 @@ class FixedPoint : public Intrinsics {
   [[nodiscard]] Expr upper_half(const Expr& value) const {
     return Halide::cast<float>(is_gpu() ? Halide::cast<int16_t>(value >> 16) : value >> 16);
   }
+
+ private:
+  bool cuda_;
 };
 
 }  // namespace sylvite

@@ -102,6 +102,28 @@ int step_along(const Tensor& pixels, int axis) {
   return pixels.shape[axis] > 1 ? static_cast<int>(pixels.strides[axis]) : 0;
 }
 
+std::uint32_t sign_flip_of(const Tensor& pixels) {
+  return pixels.dtype == SYLVITE_INT8 ? 0x80808080 : 0;
+}
+
+// It takes the last image first, whose planes are still in cache.
+void launch_decode(Call& call, const Choice& decode, const Tensor& planes, const Tensor& regions,
+                   int region_mode, const Tensor& output) {
+  const Tensor backwards = detail::reversed(output, image_axis);
+  const int64_t first_byte = misalignment(output, 4) + backwards.byte_offset - output.byte_offset;
+  const int64_t words = detail::divide_up(flat_bytes(output), int64_t{4});
+  Tensor stored = backwards;
+  if (decode.spec.access == Access::aligned) stored = as_words(decode.spec, backwards);
+  // The kernel leaves alone the bytes that round this up to whole words.
+  if (decode.spec.access == Access::packed)
+    stored = from_aligned_address(output, SYLVITE_UINT8, 4 * words);
+  call.launch(decode,
+              {detail::reversed(planes, 0), static_cast<int>(output.shape[column_axis]),
+               static_cast<int>(output.shape[row_axis]), detail::reversed(regions, 0), region_mode,
+               sign_flip_of(output), static_cast<int>(first_byte), step_along(output, row_axis),
+               step_along(backwards, image_axis), static_cast<int>(words - 1), stored});
+}
+
 void distort(Call& call, const Arguments& a) {
   Tensor images = a.images.view();
   if (detail::element_count(images) == 0) return;
@@ -126,7 +148,7 @@ void distort(Call& call, const Arguments& a) {
 
   images = a.images.view();
   const Tensor output = a.output.view();
-  const std::uint32_t sign_flip = images.dtype == SYLVITE_INT8 ? 0x80808080 : 0;
+
   for (int64_t first = 0; first < count; first += batch) {
     const int64_t n = std::min(batch, count - first);
     const Tensor planes = slice(all_planes, 0, 0, n);
@@ -144,19 +166,8 @@ void distort(Call& call, const Arguments& a) {
 
     const int region_mode = a.region_mode;
     call.launch(encode, {in, in_words, static_cast<int>(misalignment(in, 4)), a.quality, qualities,
-                         width, height, regions, region_mode, sign_flip, planes});
-
-    const Tensor out = slice(output, image_axis, first, n);
-    const int64_t out_words = detail::divide_up(flat_bytes(out), int64_t{4});
-    Tensor stored = out;
-    if (decode.spec.access == Access::aligned) stored = as_words(decode.spec, out);
-    // The kernel leaves alone the bytes that round this up to whole words.
-    if (decode.spec.access == Access::packed) {
-      stored = from_aligned_address(out, SYLVITE_UINT8, 4 * out_words);
-    }
-    call.launch(decode, {planes, width, height, regions, region_mode, sign_flip,
-                         static_cast<int>(misalignment(out, 4)), step_along(out, row_axis),
-                         step_along(out, image_axis), static_cast<int>(out_words - 1), stored});
+                         width, height, regions, region_mode, sign_flip_of(in), planes});
+    launch_decode(call, decode, planes, regions, region_mode, slice(output, image_axis, first, n));
   }
 }
 
