@@ -1,5 +1,6 @@
 #include <string>
 
+#include "generators/common/demand_order.h"
 #include "generators/common/guards.h"
 #include "generators/common/operator_generator.h"
 #include "generators/common/real.h"
@@ -53,14 +54,22 @@ class FilteredLrelu : public OperatorGenerator<FilteredLrelu, Spec, Knobs> {
       schedule_cpu(stages, in_, spec(), knobs(), get_target());
     } else {
       schedule_gpu(stages, in_, spec(), knobs());
-      compute_every_stage(get_pipeline());
-      keep_thread_registers(get_pipeline());
-      hoist_guards(get_pipeline(), stages.padded, Side::producer);
-      hoist_guards(get_pipeline(), stages.downsampled, Side::consumer);
+      add_gpu_passes(stages);
     }
   }
 
  private:
+  void add_gpu_passes(const Stages& stages) {
+    compute_every_stage(get_pipeline());
+    keep_thread_registers(get_pipeline());
+    hoist_guards(get_pipeline(), stages.padded, Side::producer);
+    hoist_guards(get_pipeline(), stages.downsampled, Side::consumer);
+    // Gradients have the longest rows, which would otherwise spill.
+    if (spec().signs == Signs::read && spec().up_terms != dense) {
+      compute_on_demand(get_pipeline(), stages.narrow);
+    }
+  }
+
   void add_filter(Filter& filter, const std::string& name, int terms, int column_size,
                   int row_size) {
     if (terms == dense) add_.buffer(filter.dense_taps, name + "_filter", Halide::Float(32), 2);
