@@ -46,8 +46,7 @@ struct PixelWriter {
   Halide::Var x{"x"}, plane{"plane"}, y{"y"}, n{"n"};
 
   Halide::Func words{"pixel_words"};  // (x, plane, y, n): the rows' bytes, four to a word
-  Halide::Func bytes{
-      "pixel_bytes"};  // (x, plane, y, n): and taken out again. A CPU skips the words.
+  Halide::Func bytes{"pixel_bytes"};  // (x, plane, y, n): one by one. A CPU skips the words.
   // (x, plane, y, n). x counts words for aligned access, and pixels for strided. For packed access
   // it counts the bytes of all rows.
   Halide::Func output{"pixel_output"};
