@@ -34,13 +34,15 @@ void write_tuning_file(const std::filesystem::path& file, std::vector<Record> re
   };
   std::sort(records.begin(), records.end(),
             [&](const Record& a, const Record& b) { return order(a.key) < order(b.key); });
+  // To the nearest, so that rewriting a record leaves it alone, and never to zero.
+  const auto rounded = [](double time) { return std::max(1.0, std::round(time * 100)) / 100; };
   Json document{{"version", format_version}, {"records", Json::array()}};
   for (const Record& record : records) {
     Json json = key_to_json(record.key);
     json["knobs"] = knobs_to_json(record.knobs);
     json["default_knobs"] = knobs_to_json(record.default_knobs);
-    json["microseconds"] = std::ceil(record.microseconds * 100) / 100;
-    json["default_microseconds"] = std::ceil(record.default_microseconds * 100) / 100;
+    json["microseconds"] = rounded(record.microseconds);
+    json["default_microseconds"] = rounded(record.default_microseconds);
     document["records"].push_back(json);
   }
   replace_file(file, dump(document, 2) + '\n');

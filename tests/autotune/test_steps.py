@@ -55,7 +55,8 @@ def test_shards_split_the_candidates_and_their_logs_merge(bundle, tmp_path):
 def test_select_keeps_other_records_and_replaces_a_stale_one(bundle, tmp_path):
     tune("select", bundle, "--out", tmp_path)
     (fresh,) = records(tmp_path)
-    other = fresh | {"operator": "zoom", "variant": "zoom"}
+    # 1.1 * 100 is a hair over 110.
+    other = fresh | {"operator": "zoom", "variant": "zoom", "microseconds": 1.1}
     stale = fresh | {"halide": "20.0.0", "knobs": {"repeats": 5}, "microseconds": 0.01}
     tuning_file(tmp_path).write_text(json.dumps({"version": 1, "records": [other, stale]}))
     tune("select", bundle, "--out", tmp_path)
