@@ -15,8 +15,7 @@ namespace sylvite {
 
 class FixedPoint : public Intrinsics {
  public:
-  explicit FixedPoint(const Halide::Target& target)
-      : Intrinsics(target), cuda_(target.has_feature(Halide::Target::CUDA)) {}
+  using Intrinsics::Intrinsics;
 
   // A value that fits int16, in its cheapest type. A CPU narrows quickest by saturating.
   [[nodiscard]] Expr as_short(const Expr& value) const {
@@ -33,7 +32,7 @@ class FixedPoint : public Intrinsics {
   [[nodiscard]] Expr pack_row_bytes(const std::array<Expr, 4>& bytes) const {
     using namespace Halide;
     if (!is_gpu()) return concat_bits({bytes.begin(), bytes.end()});
-    if (!cuda_) return pack_bytes(bytes);
+    if (!is_cuda()) return pack_bytes(bytes);
     // By way of shorts, as a permute then takes the upper half of a product with no shift.
     const auto pair = [&](int i) {
       return reinterpret<uint32_t>(
@@ -127,9 +126,6 @@ class FixedPoint : public Intrinsics {
   [[nodiscard]] Expr upper_half(const Expr& value) const {
     return Halide::cast<float>(is_gpu() ? Halide::cast<int16_t>(value >> 16) : value >> 16);
   }
-
- private:
-  bool cuda_;
 };
 
 }  // namespace sylvite

@@ -28,6 +28,7 @@ class Intrinsics {
                                     target.has_feature(Halide::Target::F16C)) {}
 
   [[nodiscard]] bool is_gpu() const { return gpu_; }
+  [[nodiscard]] bool is_cuda() const { return cuda_; }
 
   // An unsigned value of that many bits in its cheapest type: narrow lanes on a CPU, a whole
   // register on a GPU.

@@ -37,22 +37,16 @@ class ByteContrast {
   }
 
  private:
-  [[nodiscard]] bool is_cuda() const { return target_.has_feature(Halide::Target::CUDA); }
-
   [[nodiscard]] Expr on_nvidia_else(const Expr& from_sums, const Expr& portable) const {
-    if (is_cuda()) return from_sums;
-    return Intrinsics(target_).in_opencl("mov_b32", {from_sums}, Halide::cast<int>(portable));
+    if (target_.is_cuda()) return from_sums;
+    return target_.in_opencl("mov_b32", {from_sums}, Halide::cast<int>(portable));
   }
 
   // One PTX instruction for each word. It means nothing on other GPUs.
   [[nodiscard]] Expr sum(const std::string& mnemonic, int left, int right) const {
-    using Halide::Internal::Call;
     Expr total = Halide::cast<int>(zero_);  // Not all of them take a constant.
     for (const WordTriple& word : words_) {
-      const std::vector<Expr> operands{word[left], word[right], total};
-      total = is_cuda()
-                  ? Call::make(Halide::Int(32), ptx_prefix + mnemonic, operands, Call::PureExtern)
-                  : Intrinsics(target_).in_opencl(mnemonic, operands, 0);
+      total = target_.on_nvidia(mnemonic, {word[left], word[right], total}, 0);
     }
     return total;
   }
@@ -82,7 +76,7 @@ class ByteContrast {
 
   std::vector<WordTriple> words_;
   Expr zero_;
-  Halide::Target target_;
+  Intrinsics target_;
 };
 
 }  // namespace sylvite
