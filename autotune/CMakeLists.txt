@@ -1,63 +1,3 @@
-if(NOT (SYLVITE_TUNER OR SYLVITE_TESTS OR SYLVITE_BENCH OR SYLVITE_APPS))
-  return()
-endif()
-
-# The operators' plugins and references, for the tuner, `sylvite check`, tests and benchmarks.
-add_library(sylvite_plugins STATIC EXCLUDE_FROM_ALL
-            dispatch.cpp kernel_check.cpp lab/staged_problem.cpp)
-target_link_libraries(sylvite_plugins PUBLIC sylvite_internal)
-target_compile_options(sylvite_plugins PRIVATE -O0)
-foreach(op IN LISTS SYLVITE_OPERATORS)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${op}/CMakeLists.txt)
-    add_subdirectory(${op})
-  endif()
-endforeach()
-
-set(plugins "")
-set(plugin_declarations "")
-set(operators "")
-set(generators "")
-foreach(op IN LISTS SYLVITE_OPERATORS)
-  if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${op}/plugin.cpp)
-    continue()
-  endif()
-  list(APPEND plugins ${op}/plugin.cpp)
-  list(APPEND generators ${op}_generator)
-  if(TARGET ${op}_reference)
-    target_link_libraries(sylvite_plugins PUBLIC ${op}_reference)
-  endif()
-  string(APPEND plugin_declarations "Plugin ${op}_plugin();\n")
-  string(APPEND operators "    {\"${op}\", ${op}_plugin, \"../generators/${op}_generator\", {\n")
-
-  sylvite_read_manifest(variants ${op})
-  foreach(variant IN LISTS variants)
-    sylvite_source_hash(cpu ${op} ${variant} cpu)
-    sylvite_source_hash(gpu ${op} ${variant} gpu)
-    list(FIND ${variant}_backends metal metal_at)
-    set(fields "\"${${variant}_generator}\", \"${cpu}\", \"${gpu}\", ${metal_at} >= 0")
-    string(APPEND operators "      {\"${variant}\", {${fields}}},\n")
-  endforeach()
-  string(APPEND operators "    }, {\n")
-  sylvite_read_workloads(workloads ${op})
-  foreach(name IN LISTS workloads)
-    string(APPEND operators "      {\"${name}\", \"${${name}_on}\", \"${${name}_call}\"},\n")
-  endforeach()
-  string(APPEND operators "    }},\n")
-endforeach()
-
-set(targets "")
-foreach(name cuda opencl ${SYLVITE_CPU_LEVELS})
-  sylvite_target_arguments(arguments ${name} ${name})
-  list(JOIN arguments "\", \"" arguments)
-  string(APPEND targets "    {\"${name}\", std::vector<std::string>{\"${arguments}\"}},\n")
-endforeach()
-sylvite_cpp_string(compiler "${CMAKE_CXX_COMPILER}")
-configure_file(build_info.cpp.in build_info.cpp @ONLY)
-target_sources(sylvite_plugins PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp ${plugins})
-# These fill and compare whole workloads.
-set_source_files_properties(${plugins} lab/pipeline_arguments.cpp PROPERTIES
-                            COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
-
 if(NOT SYLVITE_TUNER)
   return()
 endif()
@@ -67,12 +7,17 @@ find_package(ZLIB REQUIRED)
 
 # The tuner waits on compilers and devices, so optimising it only slows the build.
 file(GLOB sources CONFIGURE_DEPENDS lab/*.cpp records/*.cpp report/*.cpp search/*.cpp steps/*.cpp)
-list(FILTER sources EXCLUDE REGEX "staged_problem")
-add_library(sylvite_tuner STATIC ${sources})
-target_link_libraries(sylvite_tuner PUBLIC sylvite_plugins
+add_library(sylvite_tuner STATIC dispatch.cpp ${sources})
+target_link_libraries(sylvite_tuner PUBLIC sylvite_check
                       PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
 target_compile_options(sylvite_tuner PRIVATE -O0)
-target_precompile_headers(sylvite_tuner PRIVATE <nlohmann/json.hpp> <filesystem> <future> <random>)
+# Most of a file's compile time goes on the JSON and standard headers, so they are compiled as one.
+# The tree for clang-tidy, which has no precompiled headers, needs a command for each file.
+if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  set_target_properties(sylvite_tuner PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endif()
+# It fills and compares whole workloads.
+set_source_files_properties(lab/pipeline_arguments.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 add_executable(sylvite-tune main.cpp command_line.cpp)
 target_link_libraries(sylvite-tune PRIVATE sylvite_tuner CLI11::CLI11)
@@ -80,9 +25,9 @@ target_compile_options(sylvite-tune PRIVATE -O0)
 # Candidates find Halide's runtime in the program. Stripped, because each bundle holds a copy.
 target_link_options(sylvite-tune PRIVATE LINKER:--export-dynamic-symbol=halide_*
                     LINKER:--export-dynamic-symbol=sylvite_buffer_origin $<$<CONFIG:Release>:-s>)
-if(generators)
-  add_dependencies(sylvite-tune ${generators})
-endif()
+foreach(op IN LISTS SYLVITE_OPERATORS)
+  add_dependencies(sylvite-tune ${op}_generator)
+endforeach()
 
 # A generator that is not an operator's. It shares their precompiled Halide.h.
 function(sylvite_add_plain_generator name)

@@ -7,18 +7,12 @@
 #include <vector>
 
 #include "autotune/search/space.h"
-#include "schedules/common/knobs.h"
+#include "runtime/check/device_info.h"
 
 namespace sylvite::tune {
 
-struct DeviceInfo {
-  std::string id;  // "cuda:0"
-  std::string name;
-  std::string architecture;
-  DeviceLimits limits{};
-  bool is_gpu = true;
-  std::uint64_t memory_bytes = 0;
-};
+// The tuner is built on the checker's problems, devices and tables.
+using namespace checker;  // NOLINT(google-build-using-namespace)
 
 // What a measurement is a measurement of.
 struct Key {

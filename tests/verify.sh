@@ -49,7 +49,7 @@ verify_fuzz() {
   clang++ -std=c++17 -O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I . \
     -I runtime/include tests/fuzz/{readers,fuzzer}.cpp apps/io/*.cpp \
     runtime/core/{error,tensor}.cpp runtime/ops/latch/table.cpp \
-    autotune/records/{files,json,plan_file,space_file,trial_log,tuning_file}.cpp \
+    autotune/records/*.cpp \
     autotune/search/{space,statistics}.cpp -lpng -ljpeg -o "$tree/fuzzer"
   # Add an input that fails to tests/fuzz/corpus, which CI replays.
   local corpus

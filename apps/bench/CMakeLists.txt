@@ -2,7 +2,7 @@ find_package(benchmark REQUIRED)
 find_package(CUDAToolkit QUIET)
 
 add_executable(sylvite-bench main.cpp harness.cpp workloads.cpp)
-target_link_libraries(sylvite-bench PRIVATE sylvite_plugins benchmark::benchmark)
+target_link_libraries(sylvite-bench PRIVATE sylvite_check benchmark::benchmark)
 
 foreach(op IN LISTS SYLVITE_OPERATORS)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/operators/${op}.cpp)

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "apps/bench/harness.h"
-#include "autotune/real_values.h"
+#include "runtime/check/real_values.h"
 
 namespace sylvite::bench {
 

@@ -5,7 +5,7 @@ foreach(op IN LISTS SYLVITE_OPERATORS)
   file(GLOB command CONFIGURE_DEPENDS operators/${op}.cpp)
   target_sources(sylvite_cli PRIVATE ${command})
 endforeach()
-target_link_libraries(sylvite_cli PRIVATE sylvite_plugins sylvite_io CLI11::CLI11)
+target_link_libraries(sylvite_cli PRIVATE sylvite_check sylvite_io CLI11::CLI11)
 set_target_properties(sylvite_cli PROPERTIES OUTPUT_NAME sylvite)
 # The work is in the libraries, and CLI11 is slow to optimise.
 target_compile_options(sylvite_cli PRIVATE -O0)

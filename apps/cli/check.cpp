@@ -2,10 +2,12 @@
 
 #include <iomanip>
 #include <iostream>
+#include <map>
 #include <memory>
 
 #include "apps/cli/command.h"
-#include "autotune/kernel_check.h"
+#include "runtime/check/kernel_check.h"
+#include "runtime/check/name_pattern.h"
 
 namespace sylvite::cli {
 namespace {
@@ -13,14 +15,15 @@ namespace {
 struct Options {
   std::string device;
   std::vector<std::string> operators;
-  tune::CheckOptions check;
+  std::string variants;
+  checker::CheckOptions check;
   std::pair<unsigned, unsigned> shard{1, 1};
 };
 
 void describe(const Device& device) {
   utsname system{};
   uname(&system);
-  std::cout << "sylvite " << version() << ", Halide " << tune::build_info().halide << ", "
+  std::cout << "sylvite " << version() << ", Halide " << checker::build_info().halide << ", "
             << system.sysname << ' ' << system.release << ' ' << system.machine << "\n"
             << device.id << ": " << device.name << ", " << device.architecture << ", "
             << (device.memory_bytes >> 20) << " MiB";
@@ -32,58 +35,90 @@ void describe(const Device& device) {
             << "|------------------|--------:|--------:|------:|---------|\n";
 }
 
-// Prints the operator's row, and returns a line for each kernel that failed.
-std::string check_operator(const Context& context, const tune::BuiltOperator& op,
-                           const std::vector<detail::Kernel>& kernels, tune::CheckOptions options) {
+// What goes below the table.
+struct Findings {
+  int checked = 0;
+  std::string failures;                        // A line for each kernel.
+  std::map<std::string, std::string> skipped;  // For each reason, a line for each kernel.
+};
+
+// Prints the operator's row.
+void check_operator(const Context& context, const checker::BuiltOperator& op,
+                    const std::vector<detail::Kernel>& kernels, checker::CheckOptions options,
+                    Findings& findings) {
   // The name goes out first, in case a driver then takes the process down.
   std::cout << "| " << std::left << std::setw(17) << op.name << '|' << std::flush;
   int checked = 0;
   int calls = 0;
-  std::string failures;
+  bool failed = false;
   for (const detail::Kernel& kernel : kernels) {
-    const tune::KernelCheck check = tune::check_kernel(context, op, kernel, options);
+    const checker::KernelCheck check = checker::check_kernel(context, op, kernel, options);
     checked += check.calls > 0 ? 1 : 0;
     calls += check.calls;
+    const std::string item = std::string("- ") + kernel.variant + " [" +
+                             (*kernel.knobs != '\0' ? kernel.knobs : "default") + ']';
+    if (!check.skipped.empty()) findings.skipped[check.skipped] += item + '\n';
     if (check.failure.empty()) continue;
-    failures += std::string("- ") + kernel.variant + " [" +
-                (*kernel.knobs != '\0' ? kernel.knobs : "default") + "]: " + check.failure + '\n';
+    failed = true;
+    findings.failures += item + ": " + check.failure + '\n';
   }
+  findings.checked += checked;
   const char* passed = checked > 0 ? "ok     " : "not run";
   std::cout << std::right << std::setw(8) << kernels.size() << " |" << std::setw(8) << checked
-            << " |" << std::setw(6) << calls << " | " << (failures.empty() ? passed : "FAILED ")
-            << " |\n";
-  return failures;
+            << " |" << std::setw(6) << calls << " | " << (failed ? "FAILED " : passed) << " |\n";
+}
+
+checker::NamePattern variants_pattern(const std::string& text) try {
+  return checker::NamePattern(text);
+} catch (const std::invalid_argument& error) {
+  throw CLI::ValidationError("--variants", error.what());
 }
 
 void check_operators(const Options& options) {
   const auto [part, parts] = options.shard;
   if (part < 1 || part > parts)
     throw CLI::ValidationError("--shard", "takes i/n with i from 1 to n");
+  const checker::NamePattern variants = variants_pattern(options.variants);
   const Context context(options.device);
   describe(context.device());
-  std::string failures;
+  Findings findings;
   unsigned seen = 0;
-  for (const tune::BuiltOperator& op : tune::build_info().operators) {
+  for (const checker::BuiltOperator& op : checker::build_info().operators) {
     const std::vector<std::string>& named = options.operators;
     if (!named.empty() && std::count(named.begin(), named.end(), op.name) == 0) continue;
     std::vector<detail::Kernel> kernels;
-    for (const detail::Kernel& kernel : tune::usable_kernels(op, context.device())) {
-      if (seen++ % parts == part - 1) kernels.push_back(kernel);
+    for (const detail::Kernel& kernel : checker::kernels_for(op, context.device())) {
+      if (variants.matches(kernel.variant) && seen++ % parts == part - 1) kernels.push_back(kernel);
     }
-    if (parts == 1 || !kernels.empty())
-      failures += check_operator(context, op, kernels, options.check);
+    if (!kernels.empty() || (parts == 1 && options.variants.empty())) {
+      check_operator(context, op, kernels, options.check, findings);
+    }
   }
-  if (failures.empty()) return;
-  std::cout << '\n' << failures;
-  throw std::runtime_error("some kernels failed the check");
+  for (const auto& [reason, items] : findings.skipped) {
+    std::cout << "\nSkipped: " << reason << '\n' << items;
+  }
+  if (!findings.failures.empty()) {
+    std::cout << (findings.skipped.empty() ? "\n" : "\nFailed:\n") << findings.failures;
+    throw std::runtime_error("some kernels failed the check");
+  }
+  // With more shards than kernels, some have nothing to do, and the others answer for the whole.
+  const bool spare_shard = seen > 0 && seen < part;
+  if (findings.checked > 0 || spare_shard) return;
+  if (seen > 0) throw std::runtime_error("nothing was checked, because every kernel was skipped");
+  throw std::runtime_error(
+      std::string("nothing was checked, because there is no kernel for ") + context.device().id +
+      (options.variants.empty() ? "" : " whose variant matches '" + options.variants + "'"));
 }
 
 void define(CLI::App& app) {
   const auto options = std::make_shared<Options>();
   std::vector<std::string> names;
-  for (const tune::BuiltOperator& op : tune::build_info().operators) names.push_back(op.name);
+  for (const checker::BuiltOperator& op : checker::build_info().operators) names.push_back(op.name);
   app.add_option("OPERATOR", options->operators, "All by default")->check(CLI::IsMember(names));
   add_device_option(app, options->device);
+  app.add_option("--variants", options->variants,
+                 "Only variants that match this regular expression")
+      ->type_name("REGEX");
   app.add_flag("--quick", options->check.quick, "One small call for each kernel");
   app.add_flag("!--no-guards", options->check.guarded,
                "No guard bytes, so that a memory checker sees where each tensor ends");

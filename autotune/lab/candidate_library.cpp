@@ -7,6 +7,7 @@
 #include <map>
 
 #include "autotune/records/files.h"
+#include "autotune/records/open_file.h"
 
 namespace sylvite::tune {
 namespace {

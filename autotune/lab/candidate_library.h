@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <string>
 
-#include "autotune/lab/bench.h"
+#include "autotune/lab/runner.h"
 
 namespace sylvite::tune {
 

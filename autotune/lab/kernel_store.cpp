@@ -1,9 +1,11 @@
 #include "autotune/lab/kernel_store.h"
 
-#include "autotune/build_info.h"
 #include "autotune/lab/candidate_library.h"
 #include "autotune/lab/process.h"
 #include "autotune/records/files.h"
+#include "autotune/records/names.h"
+#include "autotune/records/temporary_folder.h"
+#include "runtime/check/build_info.h"
 
 namespace sylvite::tune {
 namespace {

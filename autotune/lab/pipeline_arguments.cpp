@@ -7,7 +7,7 @@
 #include <numeric>
 #include <random>
 
-#include "autotune/lab/bench.h"
+#include "autotune/lab/runner.h"
 #include "runtime/core/error.h"
 
 namespace sylvite::tune {

@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,10 @@
 #include "autotune/lab/deadline.h"
 
 namespace sylvite::tune {
+
+inline std::filesystem::path own_executable() {
+  return std::filesystem::read_symlink("/proc/self/exe");
+}
 
 // The child's standard input is a socket for both directions. Its output is kept for `wait`.
 class Process {

@@ -8,13 +8,13 @@
 #include <iostream>
 #include <thread>
 
-#include "autotune/dispatch.h"
-#include "autotune/records/files.h"
+#include "autotune/lab/process.h"
 #include "autotune/records/json.h"
+#include "runtime/check/staged_problem.h"
 
 namespace sylvite::tune {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchSetup, device, device_name, op, call, timed, runtime,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunnerSetup, device, device_name, op, call, timed, runtime,
                                    reference)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, variant, knobs, library)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, detail, microseconds)
@@ -24,41 +24,45 @@ namespace {
 // The protocol is private, so it keeps the library's own order of keys.
 using Message = nlohmann::json;
 
-double seconds_per_call(Bench& bench, int calls) {
+double seconds_per_call(Runner& runner, int calls) {
   const double start = clock_seconds();
-  for (int i = 0; i < calls; ++i) bench.launch();
-  bench.wait();
+  for (int i = 0; i < calls; ++i) runner.launch();
+  runner.wait();
   return (clock_seconds() - start) / calls;
 }
 
 // The first call warms up and sizes a burst, long enough to hide the host's launch and wait.
-double sample_microseconds(Bench& bench) {
+double sample_microseconds(Runner& runner) {
   constexpr double burst = 3e-3;
-  const double first = seconds_per_call(bench, 1);
+  const double first = seconds_per_call(runner, 1);
   if (first > 10 * burst) return first * 1e6;
-  return seconds_per_call(bench, static_cast<int>(std::ceil(burst / first))) * 1e6;
+  return seconds_per_call(runner, static_cast<int>(std::ceil(burst / first))) * 1e6;
 }
 
-Outcome handle(const Message& request, std::unique_ptr<Bench>& bench) {
+Outcome handle(const Message& request, std::unique_ptr<Runner>& runner) {
   try {
     if (request.contains("setup")) {
-      const BenchSetup setup = request["setup"];
-      bench.reset();
+      const RunnerSetup setup = request["setup"];
+      runner.reset();
       // A driver that fails to start here would shift the numbering, and mislabel every time.
       const std::string found = local_device(setup.device).name;
       if (found != setup.device_name)
         throw std::runtime_error(setup.device + " is " + found + " in the worker");
-      bench = setup.runtime.empty() ? make_operator_bench(setup) : make_generator_bench(setup);
+      runner = setup.runtime.empty() ? make_operator_runner(setup) : make_generator_runner(setup);
       return {};
     }
-    bench->use(request["lineup"]);
+    runner->use(request["lineup"]);
     if (request["action"] == Worker::Action::time) {
-      return {Status::ok, "", sample_microseconds(*bench)};
+      return {Status::ok, "", sample_microseconds(*runner)};
     }
-    bench->check();
+    runner->check();
     return {};
   } catch (const Failure& failure) {
     return {failure.status, failure.what()};
+  } catch (const WrongResult& wrong) {
+    return {Status::wrong, wrong.what()};
+  } catch (const CompileFailure& failure) {
+    return {Status::compile, failure.what()};
   } catch (const std::exception& error) {
     return {Status::error, error.what()};
   }
@@ -66,7 +70,7 @@ Outcome handle(const Message& request, std::unique_ptr<Bench>& bench) {
 
 }  // namespace
 
-Outcome Worker::ask(const BenchSetup& setup, Action action, const std::vector<Candidate>& lineup,
+Outcome Worker::ask(const RunnerSetup& setup, Action action, const std::vector<Candidate>& lineup,
                     double patience, Deadline deadline) {
   const std::string wanted = dump(Message{{"setup", setup}});
   if (!process_ || setup_ != wanted) {
@@ -115,9 +119,9 @@ void serve() {
     _exit(0);
   }).detach();
 
-  std::unique_ptr<Bench> bench;
+  std::unique_ptr<Runner> runner;
   for (std::string line; std::getline(std::cin, line);) {
-    send_line(STDIN_FILENO, dump(Message(handle(Message::parse(line), bench))));
+    send_line(STDIN_FILENO, dump(Message(handle(Message::parse(line), runner))));
   }
   _exit(0);
 }

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "autotune/lab/bench.h"
 #include "autotune/lab/lab.h"
 #include "autotune/lab/process.h"
+#include "autotune/lab/runner.h"
 
 namespace sylvite::tune {
 
@@ -20,7 +20,7 @@ class Worker {
   enum class Action : std::uint8_t { check, time };
 
   // A request that takes over `patience` seconds is a hang. Throws OutOfTime at the deadline.
-  Outcome ask(const BenchSetup& setup, Action action, const std::vector<Candidate>& lineup,
+  Outcome ask(const RunnerSetup& setup, Action action, const std::vector<Candidate>& lineup,
               double patience, Deadline deadline);
   void kill() const;
 

@@ -27,8 +27,8 @@ WorkerLab::~WorkerLab() {
 
 Outcome WorkerLab::ask(Worker& worker, const Task& task, Worker::Action action,
                        const Lineup& lineup, Deadline deadline) {
-  BenchSetup setup{device_, task.key.device, task.key.op, task.key.call, &worker == &timer_, "",
-                   ""};
+  RunnerSetup setup{device_, task.key.device, task.key.op, task.key.call, &worker == &timer_, "",
+                    ""};
   if (task.recipe.foreign) {
     const Outcome reference = store_->provide(task, task.defaults, deadline);
     if (!reference.ok())

@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "autotune/records/files.h"
 #include "autotune/task.h"
 
 namespace sylvite::tune {

@@ -1,5 +1,6 @@
 #include "autotune/records/plan_file.h"
 
+#include "autotune/records/files.h"
 #include "autotune/records/json.h"
 
 namespace sylvite::tune {

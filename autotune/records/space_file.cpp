@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "autotune/records/files.h"
 #include "autotune/records/json.h"
 
 namespace sylvite::tune {

@@ -7,7 +7,9 @@
 #include <set>
 #include <sstream>
 
+#include "autotune/records/files.h"
 #include "autotune/records/json.h"
+#include "autotune/records/names.h"
 #include "autotune/search/statistics.h"
 
 namespace sylvite::tune {

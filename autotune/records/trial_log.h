@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "autotune/records/files.h"
+#include "autotune/records/open_file.h"
 #include "autotune/task.h"
 
 namespace sylvite::tune {

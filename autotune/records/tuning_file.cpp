@@ -3,7 +3,9 @@
 #include <cmath>
 #include <tuple>
 
+#include "autotune/records/files.h"
 #include "autotune/records/json.h"
+#include "autotune/records/names.h"
 
 namespace sylvite::tune {
 

@@ -4,8 +4,11 @@
 
 #include "autotune/lab/kernel_store.h"
 #include "autotune/lab/parallel.h"
+#include "autotune/lab/process.h"
 #include "autotune/records/files.h"
+#include "autotune/records/names.h"
 #include "autotune/records/plan_file.h"
+#include "autotune/records/temporary_folder.h"
 #include "autotune/report/progress.h"
 #include "runtime/core/error.h"
 

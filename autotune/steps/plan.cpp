@@ -1,15 +1,16 @@
 #include "autotune/steps/plan.h"
 
-#include <regex.h>
-
 #include <algorithm>
 #include <set>
 
 #include "autotune/dispatch.h"
 #include "autotune/lab/kernel_store.h"
+#include "autotune/lab/process.h"
 #include "autotune/records/files.h"
+#include "autotune/records/names.h"
 #include "autotune/records/space_file.h"
 #include "autotune/search/strategy.h"
+#include "runtime/check/name_pattern.h"
 #include "runtime/core/error.h"
 #include "runtime/core/tensor.h"
 
@@ -18,16 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using detail::require;
-
-// POSIX's, since std::regex takes longer to compile than the rest of this file.
-bool matches(const std::string& text, const std::string& pattern) {
-  regex_t compiled;
-  require(regcomp(&compiled, pattern.c_str(), REG_EXTENDED | REG_NOSUB) == 0, "'", pattern,
-          "' is not a regular expression");
-  const bool found = regexec(&compiled, text.c_str(), 0, nullptr, 0) == 0;
-  regfree(&compiled);
-  return found;
-}
 
 // For the library's kernels on this device.
 Recipe recipe_for(const fs::path& generator, const std::string& name, const DeviceInfo& device) {
@@ -88,7 +79,7 @@ Task operator_task(const BuiltOperator& op, const BuiltWorkload& workload, const
   task.recipe.arguments.push_back("spec=" + choice.spec);
 
   std::vector<Axis> axes;
-  for (const Knob& knob : op.plugin().declared_knobs(choice.spec, backend)) {
+  for (const Knob& knob : op.knobs.declared(choice.spec, backend)) {
     task.defaults[knob.name] = std::to_string(knob.default_value);
     Axis& axis = axes.emplace_back(Axis{knob.name, {}});
     for (const int value : knob.allowed) axis.values.push_back(std::to_string(value));
@@ -103,13 +94,14 @@ std::vector<Task> operator_tasks(const Request& request, const DeviceInfo& devic
   if (names.empty()) {
     for (const BuiltOperator& op : build_info().operators) names.push_back(op.name);
   }
+  const NamePattern variants(request.variants);
   std::vector<Task> tasks;
   for (const std::string& name : names) {
     const BuiltOperator& op = operator_named(name);
     for (const BuiltWorkload& workload : workloads_for(op, request, device)) {
       try {
         for (const Choice& choice : dispatch(posing_as(device), name, workload.call)) {
-          if (!matches(choice.variant, request.variants)) continue;
+          if (!variants.matches(choice.variant)) continue;
           Task task = operator_task(op, workload, choice, device);
           if (task.space.points.size() > 1) tasks.push_back(std::move(task));
         }
@@ -177,9 +169,9 @@ void fit_to_device(Task& task, const DeviceInfo& device) {
   require(task.key.halide == build_info().halide &&
               task.key.sources == sources_of(op, task.key.variant, device),
           "the plan is from another build of ", op.name, "; run the bundle's own sylvite-tune");
-  const Plugin plugin = op.plugin();
-  task.space.keep_if(
-      [&](const Setting& knobs) { return plugin.valid(task.spec, to_text(knobs), device.limits); });
+  task.space.keep_if([&](const Setting& knobs) {
+    return op.knobs.valid(task.spec, to_text(knobs), device.limits);
+  });
 }
 
 Setting completed(Setting knobs, const Task& task) {

@@ -7,6 +7,9 @@
 #include <map>
 #include <set>
 
+#include "autotune/records/files.h"
+#include "autotune/records/names.h"
+#include "autotune/records/open_file.h"
 #include "autotune/records/t4.h"
 #include "autotune/records/tuning_file.h"
 #include "autotune/report/report.h"

@@ -1,5 +1,5 @@
-#include "autotune/bias_act/reference.h"
 #include "generators/bias_act/spec.h"
+#include "runtime/check/bias_act/reference.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/huge_tensor.h"
 #include "tests/support/real_tensor.h"

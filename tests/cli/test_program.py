@@ -39,6 +39,15 @@ def test_check_launches_every_kernel(sylvite):
     assert all(kernels == checked < calls for kernels, checked, calls in check_rows(sylvite))
 
 
+def test_check_takes_a_pattern_and_fails_if_nothing_matches(sylvite):
+    ((kernels, checked, _),) = check_rows(sylvite, "--quick", "--variants", "^scan_(reduce|none)$")
+    assert kernels == checked == 1
+    result = sylvite("check", "--device", "cpu", "--variants", "no_such_variant")
+    assert result.returncode == 1
+    assert "nothing was checked" in result.stderr
+    assert sylvite("check", "--variants", "(").returncode == 2
+
+
 def test_quick_shards_share_out_one_call_for_each_kernel(sylvite):
     whole = check_rows(sylvite, "--quick", "--no-guards")
     parts = [row for i in (1, 2, 3) for row in check_rows(sylvite, "--quick", "--shard", f"{i}/3")]

@@ -1,6 +1,6 @@
 #include <thread>
 
-#include "autotune/filtered_lrelu/stylegan3.h"
+#include "runtime/check/filtered_lrelu/stylegan3.h"
 #include "tests/filtered_lrelu/trial.h"
 #include "tests/support/huge_tensor.h"
 

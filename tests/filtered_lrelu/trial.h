@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "autotune/filtered_lrelu/reference.h"
+#include "runtime/check/filtered_lrelu/reference.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/real_tensor.h"
 

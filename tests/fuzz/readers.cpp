@@ -6,6 +6,7 @@
 #include "apps/io/npy.h"
 #include "autotune/records/plan_file.h"
 #include "autotune/records/space_file.h"
+#include "autotune/records/temporary_folder.h"
 #include "autotune/records/trial_log.h"
 #include "autotune/records/tuning_file.h"
 #include "sylvite/latch.h"

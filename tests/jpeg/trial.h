@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "autotune/jpeg/reference.h"
+#include "runtime/check/jpeg/reference.h"
 #include "sylvite/jpeg.hpp"
 
 namespace sylvite::test {

@@ -5,7 +5,7 @@
 #include <random>
 #include <sylvite/latch.hpp>
 
-#include "autotune/latch/reference.h"
+#include "runtime/check/latch/reference.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/guarded_tensor.h"
 

@@ -1,6 +1,6 @@
 #include "sylvite/match.hpp"
 
-#include "autotune/match/reference.h"
+#include "runtime/check/match/reference.h"
 #include "runtime/core/tensor.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/guarded_tensor.h"

@@ -30,6 +30,9 @@ forbid("an include of a schedule" "${include}schedules/" "generator.cpp$|^genera
 forbid("an include of a later layer" "${include}(runtime|autotune|apps|tests)/" "^$"
        generators schedules)
 forbid("an include of a later layer" "${include}(autotune|apps|tests)/" "^$" runtime)
+forbid("an include of the checker" "${include}runtime/check/" "^runtime/check/" runtime)
+forbid("an include of the tuner" "${include}autotune/" "^tests/(autotune|fuzz)/" apps tests)
+forbid("an include of a program or a test" "${include}(apps|tests)/" "^$" autotune)
 forbid("an include of Halide's compiler" "${include}Halide\\.h" "^$" runtime)
 forbid("an include of Halide" "${include}Halide" "^$" runtime/include)
 forbid("a use of Halide's internals" "Internal::" "^generators/common/" generators schedules)

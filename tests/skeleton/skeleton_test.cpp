@@ -1,7 +1,7 @@
 #include "sylvite/skeleton.hpp"
 
-#include "autotune/skeleton/reference.h"
 #include "generators/skeleton/spec.h"
+#include "runtime/check/skeleton/reference.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/guarded_tensor.h"
 

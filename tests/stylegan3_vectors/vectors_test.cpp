@@ -3,7 +3,7 @@
 #include <sylvite/bias_act.hpp>
 
 #include "apps/io/npy.h"
-#include "autotune/filtered_lrelu/stylegan3.h"
+#include "runtime/check/filtered_lrelu/stylegan3.h"
 #include "tests/support/backend_test.h"
 
 namespace sylvite::test {

@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "autotune/real_values.h"
+#include "runtime/check/real_values.h"
 #include "runtime/core/tensor.h"
 
 namespace sylvite::test {

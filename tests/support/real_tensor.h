@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "autotune/real_values.h"
+#include "runtime/check/real_values.h"
 #include "tests/support/guarded_tensor.h"
 
 namespace sylvite::test {

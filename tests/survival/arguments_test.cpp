@@ -1,7 +1,7 @@
 // Seeded fuzzing of every operator's tensors. --gtest_shuffle and --gtest_repeat try other seeds.
 #include <sys/resource.h>
 
-#include "autotune/dispatch.h"
+#include "runtime/check/build_info.h"
 #include "runtime/core/error.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/guarded_tensor.h"
@@ -15,7 +15,7 @@ using std::int64_t;
 
 // A call's inputs, then its outputs.
 struct Layouts {
-  explicit Layouts(const tune::Problem& of) : problem(&of), tensors(of.inputs) {
+  explicit Layouts(const checker::Problem& of) : problem(&of), tensors(of.inputs) {
     tensors.insert(tensors.end(), of.outputs.begin(), of.outputs.end());
   }
 
@@ -43,13 +43,13 @@ struct Layouts {
     return all;
   }
 
-  const tune::Problem* problem;
-  tune::Tensors tensors;
+  const checker::Problem* problem;
+  checker::Tensors tensors;
 };
 
 // `value` gives extents and strides.
 template <class Value>
-Layouts mutated(const tune::Problem& problem, Mutator& pick, const Value& value) {
+Layouts mutated(const checker::Problem& problem, Mutator& pick, const Value& value) {
   Layouts layouts(problem);
   const auto any_tensor = [&]() -> Tensor& {
     return layouts.tensors[pick.below(layouts.tensors.size())];
@@ -155,12 +155,12 @@ TEST_P(Arguments, ARunStaysInsideItsOutputsAndARefusalWritesNothing) {
 
 TEST_P(Arguments, TenTimesTheSizeTakesAboutTenTimesTheWorkspace) {
   int grown = 0;
-  for (const tune::BuiltOperator& op : tune::build_info().operators) {
-    for (const tune::BuiltWorkload& workload : op.workloads) {
+  for (const checker::BuiltOperator& op : checker::build_info().operators) {
+    for (const checker::BuiltWorkload& workload : op.workloads) {
       const auto workspace = [&](const std::string& call) {
         sylvite_call request{};
         request.action = SYLVITE_PLAN;
-        check(tune::call_without_data(context(), *op.plugin().timed(context(), call), request));
+        check(checker::call_without_data(context(), *op.problems.timed(context(), call), request));
         return request.workspace_bytes;
       };
       const std::size_t usual = workspace(workload.call);

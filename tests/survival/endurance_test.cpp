@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <thread>
 
-#include "autotune/lab/staged_problem.h"
 #include "runtime/backends/cuda_driver.h"
+#include "runtime/check/staged_problem.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/spy.h"
 #include "tests/survival/samples.h"
@@ -51,7 +51,7 @@ void expect_flat_memory(int rounds, int64_t host_bytes, const Round& round) {
 class Endurance : public BackendTest {};
 
 TEST_P(Endurance, AHundredThousandCalls) {
-  std::list<tune::StagedProblem> problems;
+  std::list<checker::StagedProblem> problems;
   for (Sample& sample : samples(context(), 1)) {
     problems.emplace_back(context(), std::move(sample.problem), false).check("");
   }
@@ -64,7 +64,7 @@ TEST_P(Endurance, AHundredThousandCalls) {
     context().synchronize();
     if (++next == problems.end()) next = problems.begin();
   });
-  for (tune::StagedProblem& problem : problems) problem.check("");
+  for (checker::StagedProblem& problem : problems) problem.check("");
 }
 
 TEST_P(Endurance, AThousandContexts) {
@@ -126,8 +126,8 @@ TEST_P(Endurance, AnyAllocationOfACallMayFail) {
 
 TEST_P(Endurance, AFullGpuIsAnErrorUntilMemoryIsFreed) {
   if (!whole_gpu || context().device().is_gpu == 0) GTEST_SKIP() << "needs a whole GPU";
-  const tune::BuiltOperator& op = tune::build_info().operators.at(0);
-  const auto problem = op.plugin().timed(context(), op.workloads.at(0).call);
+  const checker::BuiltOperator& op = checker::build_info().operators.at(0);
+  const auto problem = op.problems.timed(context(), op.workloads.at(0).call);
   const OnHost call(*problem);
   call.run(Context(GetParam()));
 

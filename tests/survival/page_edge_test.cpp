@@ -4,14 +4,14 @@
 
 #include <array>
 
-#include "autotune/kernel_check.h"
+#include "runtime/check/kernel_check.h"
 #include "runtime/core/tensor.h"
 
 namespace sylvite::test {
 namespace {
 
 // Gives each tensor memory that ends within 16 bytes of unreadable pages.
-std::vector<std::shared_ptr<char>> place_at_edges(tune::Tensors& tensors) {
+std::vector<std::shared_ptr<char>> place_at_edges(checker::Tensors& tensors) {
   constexpr std::int64_t guard = 1 << 20;
   std::vector<std::shared_ptr<char>> mappings;
   for (Tensor& tensor : tensors) {
@@ -29,11 +29,11 @@ std::vector<std::shared_ptr<char>> place_at_edges(tune::Tensors& tensors) {
 TEST(PageEdges, NoCpuKernelReadsPastItsTensors) {
   if (!detail::is_built(SYLVITE_CPU)) GTEST_SKIP() << "this build has no CPU back end";
   const Context context("cpu");
-  for (const tune::BuiltOperator& op : tune::build_info().operators) {
-    for (const detail::Kernel& kernel : tune::usable_kernels(op, context.device())) {
-      for (const auto& problem : tune::problems_for(context, op, kernel)) {
-        tune::Tensors in = problem->inputs;
-        tune::Tensors out = problem->outputs;
+  for (const checker::BuiltOperator& op : checker::build_info().operators) {
+    for (const detail::Kernel& kernel : checker::kernels_for(op, context.device())) {
+      for (const auto& problem : checker::problems_for(context, op, kernel)) {
+        checker::Tensors in = problem->inputs;
+        checker::Tensors out = problem->outputs;
         const std::array mappings{place_at_edges(in), place_at_edges(out)};
         problem->prepare(in);
         sylvite_call request{};

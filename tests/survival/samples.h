@@ -1,17 +1,17 @@
-// Small calls of every operator, from the tuner's plugins.
+// Small calls of every operator, from its test problems.
 #pragma once
 
 #include <algorithm>
 #include <list>
 
-#include "autotune/build_info.h"
+#include "runtime/check/build_info.h"
 #include "runtime/core/tensor.h"
 
 namespace sylvite::test {
 
 struct Sample {
   std::string name;
-  std::unique_ptr<tune::Problem> problem;
+  std::unique_ptr<checker::Problem> problem;
 
   [[nodiscard]] std::int64_t bytes() const {
     std::int64_t total = 0;
@@ -23,11 +23,11 @@ struct Sample {
 // The smallest awkward size of up to `count` workloads of each operator, spread over its list.
 inline std::vector<Sample> samples(const Context& context, std::size_t count) {
   std::vector<Sample> all;
-  for (const tune::BuiltOperator& op : tune::build_info().operators) {
+  for (const checker::BuiltOperator& op : checker::build_info().operators) {
     const std::size_t step = (op.workloads.size() + count - 1) / count;
     for (std::size_t i = 0; i < op.workloads.size(); i += step) {
       std::vector<Sample> sizes;
-      for (auto& problem : op.plugin().awkward(context, op.workloads[i].call)) {
+      for (auto& problem : op.problems.awkward(context, op.workloads[i].call)) {
         sizes.push_back({op.name + " " + op.workloads[i].name, std::move(problem)});
       }
       all.push_back(std::move(*std::min_element(
@@ -40,7 +40,7 @@ inline std::vector<Sample> samples(const Context& context, std::size_t count) {
 // A problem's tensors in host memory, with the inputs filled.
 class OnHost {
  public:
-  explicit OnHost(tune::Problem& problem)
+  explicit OnHost(checker::Problem& problem)
       : inputs(placed(problem.inputs)), outputs(placed(problem.outputs)), problem_(&problem) {
     problem.prepare(inputs);
   }
@@ -52,7 +52,7 @@ class OnHost {
   [[nodiscard]] std::string mismatch() const { return problem_->mismatch(outputs); }
 
  private:
-  tune::Tensors placed(tune::Tensors tensors) {
+  checker::Tensors placed(checker::Tensors tensors) {
     for (Tensor& tensor : tensors) {
       tensor.data = memory_.emplace_back(detail::byte_range(tensor).size()).data();
     }
@@ -61,10 +61,10 @@ class OnHost {
   std::list<std::vector<char>> memory_;
 
  public:
-  const tune::Tensors inputs, outputs;
+  const checker::Tensors inputs, outputs;
 
  private:
-  const tune::Problem* problem_;
+  const checker::Problem* problem_;
 };
 
 }  // namespace sylvite::test

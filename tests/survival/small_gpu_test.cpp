@@ -1,8 +1,9 @@
 // Default schedules on the GPUs that are not here.
 #include <set>
 
-#include "autotune/dispatch.h"
-#include "autotune/kernel_check.h"
+#include "runtime/check/build_info.h"
+#include "runtime/check/device_info.h"
+#include "runtime/check/kernel_check.h"
 #include "runtime/core/error.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/spy.h"
@@ -11,7 +12,7 @@ namespace sylvite::test {
 namespace {
 
 // Compute capability 7.5 has the least shared memory of those that sylvite takes.
-const tune::DeviceInfo turing{"cuda:0", "T4", "sm_75", {SYLVITE_CUDA, 1024, 64 * 1024, 75}};
+const checker::DeviceInfo turing{"cuda:0", "T4", "sm_75", {SYLVITE_CUDA, 1024, 64 * 1024, 75}};
 
 struct Measuring : Spy {
   using Spy::Spy;
@@ -26,23 +27,24 @@ struct Measuring : Spy {
 
 TEST(SmallGpus, EveryDefaultCudaScheduleFitsTuring) {
   if (!detail::is_built(SYLVITE_CUDA)) GTEST_SKIP() << "this build has no CUDA back end";
-  const Context context = tune::posing_as(turing);
+  const Context context = checker::posing_as(turing);
   const Measuring& queue = Spy::on<Measuring>(context);
-  for (const tune::BuiltOperator& op : tune::build_info().operators) {
+  for (const checker::BuiltOperator& op : checker::build_info().operators) {
     for (const BuiltVariant& variant : built_variants(context, op.name)) {
       SCOPED_TRACE(variant.name);
-      EXPECT_TRUE(op.plugin().valid(variant.spec, "", turing.limits));
+      EXPECT_TRUE(op.knobs.valid(variant.spec, "", turing.limits));
       // What the knobs claim, against what the generated code asks for.
-      const detail::Kernel kernel = tune::default_kernel(op.name, variant.name, context.device());
+      const detail::Kernel kernel =
+          checker::default_kernel(op.name, variant.name, context.device());
       const int before = queue.launches;
-      for (const auto& problem : tune::problems_for(context, op, kernel)) {
+      for (const auto& problem : checker::problems_for(context, op, kernel)) {
         sylvite_call request{};
         request.action = SYLVITE_WARM_UP;
         request.variants = kernel.variant;
-        EXPECT_EQ(tune::call_without_data(context, *problem, request), SYLVITE_OK)
+        EXPECT_EQ(checker::call_without_data(context, *problem, request), SYLVITE_OK)
             << sylvite_last_error();
       }
-      EXPECT_GT(queue.launches, before) << "none of the plugin's awkward calls reaches it";
+      EXPECT_GT(queue.launches, before) << "none of the test problems reaches it";
     }
   }
 }
@@ -51,18 +53,18 @@ TEST(SmallGpus, EveryDefaultCudaScheduleFitsTuring) {
 TEST(SmallGpus, EveryMetalScheduleIsAlsoOpenCLsDefault) {
   if (!detail::is_built(SYLVITE_OPENCL)) GTEST_SKIP() << "this build has no OpenCL back end";
   const Device opencl{SYLVITE_OPENCL, "opencl", "", "", 1, 0, 0, 0};
-  for (const tune::BuiltOperator& op : tune::build_info().operators) {
+  for (const checker::BuiltOperator& op : checker::build_info().operators) {
     for (const auto& [name, variant] : op.variants) {
       if (!variant.on_metal) continue;
-      const std::string spec = tune::default_kernel(op.name, name, opencl).spec;
+      const std::string spec = checker::default_kernel(op.name, name, opencl).spec;
       std::set<std::pair<std::string, int>> defaults;
-      for (const Knob& knob : op.plugin().declared_knobs(spec, SYLVITE_OPENCL)) {
+      for (const Knob& knob : op.knobs.declared(spec, SYLVITE_OPENCL)) {
         defaults.emplace(knob.name, knob.value);
       }
-      for (const Knob& knob : op.plugin().declared_knobs(spec, SYLVITE_METAL)) {
+      for (const Knob& knob : op.knobs.declared(spec, SYLVITE_METAL)) {
         EXPECT_EQ(defaults.count({knob.name, knob.value}), 1) << name << ' ' << knob.name;
       }
-      EXPECT_TRUE(op.plugin().valid(spec, "", metal_limits)) << name;
+      EXPECT_TRUE(op.knobs.valid(spec, "", metal_limits)) << name;
     }
   }
 }

@@ -1,5 +1,5 @@
-#include "autotune/upfirdn2d/reference.h"
 #include "generators/upfirdn2d/spec.h"
+#include "runtime/check/upfirdn2d/reference.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/huge_tensor.h"
 #include "tests/support/real_tensor.h"

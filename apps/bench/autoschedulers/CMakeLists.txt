@@ -7,7 +7,7 @@ target_link_libraries(sylvite_afresh PRIVATE Halide::Halide)
 target_compile_options(sylvite_afresh PRIVATE -O0)
 
 add_executable(sylvite-autoschedule main.cpp)
-target_link_libraries(sylvite-autoschedule PRIVATE sylvite_plugins)
+target_link_libraries(sylvite-autoschedule PRIVATE sylvite_check)
 set(plugins sylvite_afresh Halide::Anderson2021 Halide::Mullapudi2016)
 list(TRANSFORM plugins REPLACE ".+" "$<TARGET_FILE:\\0>")
 list(JOIN plugins "," plugins)

@@ -12,8 +12,9 @@
 #include <regex>
 
 #include "apps/bench/autoschedulers/rival.h"
-#include "autotune/dispatch.h"
-#include "autotune/lab/staged_problem.h"
+#include "runtime/check/build_info.h"
+#include "runtime/check/device_info.h"
+#include "runtime/check/staged_problem.h"
 #include "runtime/core/error.h"
 
 namespace sylvite::bench {
@@ -56,10 +57,11 @@ struct Launch {
 Launch find_largest_launch(const Context& context, const Request& request) {
   context.set_tunings("none");
   std::vector<Kernel>& overrides = context.get()->overrides;
-  const auto problem = tune::operator_named(request.op).plugin().timed(context, request.workload);
+  const auto problem =
+      checker::operator_named(request.op).problems.timed(context, request.workload);
   sylvite_call call{};
   call.action = SYLVITE_PLAN;
-  check(tune::call_without_data(context, *problem, call));
+  check(checker::call_without_data(context, *problem, call));
   for (const detail::Pick& pick : context.get()->picks) overrides.push_back(*pick.kernel);
   const auto chosen = std::find_if(overrides.begin(), overrides.end(), [&](const Kernel& kernel) {
     return std::string(kernel.variant).rfind(request.prefix, 0) == 0;
@@ -87,16 +89,16 @@ Launch find_largest_launch(const Context& context, const Request& request) {
     return 0;
   };
   call.action = SYLVITE_WARM_UP;
-  check(tune::call_without_data(context, *problem, call));
+  check(checker::call_without_data(context, *problem, call));
   overrides = {Kernel(*chosen)};
   return largest;
 }
 
 void print_command(const Request& request) {
-  const tune::DeviceInfo device = tune::remote_device(request.device);
-  const Launch launch = find_largest_launch(tune::posing_as(device), request);
-  const tune::BuiltOperator& op = tune::operator_named(request.op);
-  const std::string& target = tune::build_info().targets.at(request.device).front();
+  const checker::DeviceInfo device = checker::remote_device(request.device);
+  const Launch launch = find_largest_launch(checker::posing_as(device), request);
+  const checker::BuiltOperator& op = checker::operator_named(request.op);
+  const std::string& target = checker::build_info().targets.at(request.device).front();
   std::cout << SYLVITE_BIN "/" << op.generator << "\n-g\n"
             << op.variants.at(launch.kernel.variant).generator
             << "\n-f\nrival\n-p\n" SYLVITE_HALIDE_PLUGINS "\n"
@@ -138,8 +140,8 @@ void check_and_time(const Request& request, const std::string& library) {
     };
   };
 
-  const tune::Plugin plugin = tune::operator_named(request.op).plugin();
-  tune::StagedProblem staged(context, plugin.timed(context, request.workload), false);
+  const checker::ProblemFactory problems = checker::operator_named(request.op).problems;
+  checker::StagedProblem staged(context, problems.timed(context, request.workload), false);
   std::optional<Rival> rival;
   at_the_launch([&](void** values) {
     rival.emplace(library, *launch.kernel.metadata(), values, queue);

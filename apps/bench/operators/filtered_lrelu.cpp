@@ -1,7 +1,7 @@
 // Every layer of StyleGAN3-T and -R at 1024×1024, in each pass.
 #include "apps/bench/harness.h"
 #include "apps/bench/real_buffers.h"
-#include "autotune/filtered_lrelu/stylegan3.h"
+#include "runtime/check/filtered_lrelu/stylegan3.h"
 
 namespace sylvite::bench {
 namespace {

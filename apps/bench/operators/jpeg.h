@@ -1,7 +1,7 @@
 // The picture that the JPEG benchmarks compress.
 #pragma once
 
-#include "autotune/jpeg/reference.h"
+#include "runtime/check/jpeg/reference.h"
 
 namespace sylvite::bench {
 

@@ -5,7 +5,7 @@
 #include <sylvite/latch.hpp>
 
 #include "apps/bench/harness.h"
-#include "autotune/latch/reference.h"
+#include "runtime/check/latch/reference.h"
 
 namespace sylvite::bench {
 namespace {

@@ -2,7 +2,7 @@
 #include <sylvite/match.hpp>
 
 #include "apps/bench/harness.h"
-#include "autotune/match/reference.h"
+#include "runtime/check/match/reference.h"
 
 namespace sylvite::bench {
 namespace {

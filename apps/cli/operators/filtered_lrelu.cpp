@@ -5,7 +5,7 @@
 
 #include "apps/cli/command.h"
 #include "apps/io/npy.h"
-#include "autotune/real_values.h"
+#include "runtime/check/real_values.h"
 
 namespace sylvite::cli {
 namespace {

@@ -6,6 +6,8 @@
 #include <map>
 #include <random>
 
+#include "autotune/records/temporary_folder.h"
+
 namespace sylvite::tune {
 namespace {
 

@@ -1,5 +1,5 @@
-// Seeded fuzzing of the C API's option structs, scalars and null pointers, which the plugins do not
-// expose.
+// Seeded fuzzing of the C API's option structs, scalars and null pointers, which the problems do
+// not expose.
 #include <array>
 #include <cstring>
 #include <list>

@@ -1,0 +1,77 @@
+// Runs candidates through an operator's public call, standing in for its built kernels.
+#include <algorithm>
+#include <list>
+
+#include "autotune/dispatch.h"
+#include "autotune/lab/candidate_library.h"
+#include "runtime/check/staged_problem.h"
+#include "runtime/core/context.h"
+
+namespace sylvite::tune {
+namespace {
+
+class OperatorRunner : public Runner {
+ public:
+  explicit OperatorRunner(const RunnerSetup& setup) : context_(setup.device), op_(setup.op) {
+    const ProblemFactory factory = operator_named(op_).problems;
+    for (const Choice& choice : dispatch(context_, op_, setup.call)) {
+      defaults_.push_back(default_kernel(op_, choice.variant, context_.device()));
+    }
+    if (setup.timed) {
+      problems_.emplace_back(context_, factory.timed(context_, setup.call), true);
+      return;
+    }
+    for (auto& problem : factory.awkward(context_, setup.call)) {
+      problems_.emplace_back(context_, std::move(problem), false);
+    }
+  }
+
+  void use(const std::vector<Candidate>& lineup) override {
+    lineup_ = lineup;
+    forced_.clear();
+    std::vector<detail::Kernel>& overrides = context_.get()->overrides;
+    overrides.clear();
+    for (const Candidate& candidate : lineup_) {
+      forced_ += (forced_.empty() ? "" : ",") + candidate.variant;
+      detail::Kernel kernel = default_kernel(op_, candidate.variant, context_.device());
+      kernel.knobs = candidate.knobs.c_str();
+      if (!candidate.library.empty()) {
+        const CandidateLibrary library(candidate.library, RTLD_LOCAL);
+        kernel.entry = library.function<int(void**)>("candidate_argv");
+        kernel.metadata = library.function<const halide_filter_metadata_t*()>("candidate_metadata");
+      }
+      overrides.push_back(kernel);
+    }
+    // Dispatch takes the first override of a variant.
+    overrides.insert(overrides.end(), defaults_.begin(), defaults_.end());
+  }
+
+  void check() override {
+    bool checked = false;
+    for (StagedProblem& problem : problems_) {
+      if (!problem.fits(forced_)) continue;
+      problem.check(forced_);
+      checked = true;
+    }
+    if (!checked) throw Failure(Status::error, "no size to check fits " + forced_);
+  }
+
+  void launch() override { problems_.front().launch(forced_); }
+  void wait() override { context_.synchronize(); }
+
+ private:
+  Context context_;
+  std::string op_;
+  std::vector<detail::Kernel> defaults_;
+  std::list<StagedProblem> problems_;
+  std::vector<Candidate> lineup_;  // The overrides point into it.
+  std::string forced_;
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> make_operator_runner(const RunnerSetup& setup) {
+  return std::make_unique<OperatorRunner>(setup);
+}
+
+}  // namespace sylvite::tune

@@ -1,0 +1,30 @@
+// A description of a device, which may be in another machine.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "schedules/common/knobs.h"
+#include "sylvite/core.hpp"
+
+namespace sylvite::checker {
+
+struct DeviceInfo {
+  std::string id;  // "cuda:0"
+  std::string name;
+  std::string architecture;
+  DeviceLimits limits{};
+  bool is_gpu = true;
+  std::uint64_t memory_bytes = 0;
+};
+
+// Throws with the names that there are.
+DeviceInfo local_device(const std::string& name);
+
+// A GPU that is elsewhere, with the widest limits of its back end.
+DeviceInfo remote_device(const std::string& backend);
+
+// A CPU context that dispatches as the device would, and so only plans. `device` must outlive it.
+Context posing_as(const DeviceInfo& device);
+
+}  // namespace sylvite::checker

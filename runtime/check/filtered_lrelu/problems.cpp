@@ -1,0 +1,163 @@
+// Workloads are passes of StyleGAN3's layers, with any number of planes of any size.
+#include "generators/filtered_lrelu/spec.h"
+#include "runtime/check/filtered_lrelu/stylegan3.h"
+#include "runtime/check/problem.h"
+
+namespace sylvite::checker {
+namespace {
+
+using filtered_lrelu::samples_per_word;
+using reference::last_plane;
+using reference::Values;
+
+enum class Pass : std::uint8_t { forward, signs, backward };
+
+class LreluProblem : public Problem {
+ public:
+  struct Workload {
+    reference::Network network = reference::Network::t;
+    int layer = 0;
+    Pass pass = Pass::forward;
+    Element type = Element::f16;
+    int planes = 1;
+    int height = 0, width = 0;  // Of x; 0 for the layer's own.
+    filtered_lrelu::Spec like;
+
+    void declare(SpecFields& field) {
+      field("network", network, {"T", "R"});
+      field("layer", layer);
+      field("pass", pass, {"forward", "signs", "backward"});
+      declare_element(field, "type", type);
+      field("planes", planes);
+      field("height", height);
+      field("width", width);
+      // A spec's names, for the variants that no layer uses.
+      field("signs", pass, {"none", "write", "read"});
+      field("up", like.up);
+      field("down", like.down);
+      field("taps", like.taps);
+      field("up_terms", like.up_terms);
+      field("down_terms", like.down_terms);
+    }
+    [[nodiscard]] std::vector<Workload> awkward() const {
+      return {{network, layer, pass, type, 2, 21, 67, like},
+              {network, layer, pass, type, 1, 139, 19, like}};
+    }
+  };
+
+  LreluProblem(Context context, const Workload& workload)
+      : context_(std::move(context)), pass_(workload.pass) {
+    if (workload.layer < 0 || workload.layer >= reference::stylegan3_layers) {
+      throw std::invalid_argument("layer must be from 0 to 14");
+    }
+    op_ = reference::stylegan3_layer(workload.network, workload.layer, 1).op;
+    const filtered_lrelu::Spec& like = workload.like;
+    // Only the layers have filters of low rank.
+    if (like.taps > 1 && std::max(like.up_terms, like.down_terms) == 1) take_filters_of(like);
+    op_.clamp = 1.5;  // Low enough to act on random data.
+    op_.x_shape[1] = workload.planes;
+    if (workload.height != 0) op_.x_shape[2] = workload.height;
+    if (workload.width != 0) op_.x_shape[3] = workload.width;
+    // Planning must not touch the device; `prepare` puts the filters there.
+    options_ = op_.prepared(Context("cpu"));
+
+    const DType dtype = reference::dtype_of(workload.type);
+    const Tensor x = view(nullptr, dtype, op_.x_shape);
+    const auto shapes = options_.output_shapes(x);
+    const Tensor y = view(nullptr, dtype, shapes.y);
+    const Tensor signs = view(nullptr, SYLVITE_UINT32, shapes.signs);
+    inputs = pass_ == Pass::backward ? Tensors{y, signs}
+                                     : Tensors{x, view(nullptr, dtype, {workload.planes})};
+    outputs = {pass_ == Pass::backward ? x : y};
+    if (pass_ == Pass::signs) outputs.push_back(signs);
+  }
+
+  // Only the last plane is checked: the reference takes a second for a large one.
+  void prepare(const Tensors& in) override {
+    options_ = op_.prepared(context_);
+    std::mt19937 random(1);
+    reference::fill_randomly(in[0], random);
+    if (pass_ == Pass::backward) {
+      const std::int64_t words = in[1].shape[1] * in[1].strides[1];
+      std::generate_n(static_cast<std::uint32_t*>(in[1].data), words, random);
+      expected_ = op_.backward(last_plane(in[0]), slopes_in(in[1], {}));
+      return;
+    }
+    reference::fill_randomly(in[1], random);
+    upsampled_ = op_.upsampled(last_plane(in[0]), reference::load(in[1], 1, in[1].shape[0] - 1));
+    expected_ = op_.output(upsampled_);
+    if (pass_ == Pass::signs) slopes_ = op_.slopes(upsampled_);
+  }
+
+  sylvite_status call(sylvite_context* context, sylvite_call* request, const Tensors& in,
+                      const Tensors& out) const override {
+    if (pass_ == Pass::backward) {
+      return FilteredLreluBackward{in[0], in[1], out[0], options_}(context, request);
+    }
+    FilteredLrelu forward{in[0], out[0], options_, in[1]};
+    if (pass_ == Pass::signs) forward.signs = out[1];
+    return forward(context, request);
+  }
+
+  [[nodiscard]] std::string mismatch(const Tensors& out) const override {
+    if (pass_ == Pass::signs) {
+      const Values written = slopes_in(out[1], slopes_);
+      for (std::size_t i = 0; i < written.size(); ++i) {
+        if (written[i] != slopes_[i] && !op_.is_near_corner(upsampled_[i], 1e-5)) {
+          return "the signs of sample " + std::to_string(i) + " are wrong";
+        }
+      }
+    }
+    return reference::excess_error(last_plane(out[0]), expected_, out[0].dtype);
+  }
+
+ private:
+  void take_filters_of(const filtered_lrelu::Spec& spec) {
+    std::mt19937 random(2);
+    const auto taps = [&](int size, int terms) {
+      return reference::random_taps(Shape(terms == filtered_lrelu::dense ? 2 : 1, size), random);
+    };
+    op_.fu = taps(spec.up_size(), spec.up_terms);
+    op_.fd = taps(spec.down_size(), spec.down_terms);
+    op_.up = spec.up;
+    op_.down = spec.down;
+    // A variant that reads signs is the backward pass of the shape that it mirrors.
+    if (pass_ == Pass::backward) {
+      std::swap(op_.fu, op_.fd);
+      std::swap(op_.up, op_.down);
+    }
+    const int pad = (spec.up_size() + spec.down_size()) / 2;
+    op_.padding = {pad, pad - 1, pad - 1, pad};
+  }
+
+  // What the last plane of signs stands for, over `slopes` where it has none.
+  [[nodiscard]] Values slopes_in(const Tensor& signs, Values slopes) const {
+    const std::int64_t width = op_.upsampling().out_width();
+    const std::int64_t rows = signs.shape[3];
+    slopes.resize(width * op_.upsampling().out_height());
+    const auto* words =
+        static_cast<const std::uint32_t*>(signs.data) + (signs.shape[1] - 1) * signs.strides[1];
+    const std::int64_t columns = (op_.y_shape()[3] - 1) * op_.down + op_.fd.width();
+    const std::array<double, 4> by_bits{1, 0, op_.slope, 0};
+    for (std::int64_t y = 0; y < rows; ++y) {
+      for (std::int64_t x = 0; x < columns; ++x) {
+        const std::uint32_t word = words[x / samples_per_word * rows + y];
+        slopes[y * width + x] = by_bits[word << 2 * (x % samples_per_word) >> 30];
+      }
+    }
+    return slopes;
+  }
+
+  Context context_;
+  Pass pass_;
+  reference::FilteredLrelu op_;
+  FilteredLreluOptions options_;
+  Values upsampled_, slopes_, expected_;
+};
+
+}  // namespace
+
+// NOLINTNEXTLINE(misc-use-internal-linkage): the build declares it.
+ProblemFactory filtered_lrelu_problems() { return factory_of<LreluProblem>(); }
+
+}  // namespace sylvite::checker

@@ -1,0 +1,1 @@
+sylvite_add_test(check_test sylvite_check)
