@@ -53,6 +53,9 @@ void for_each_run_of_planes(std::initializer_list<const Tensor*> tensors, int64_
     const int64_t stride = Planes::stride(*tensor);
     const int64_t step = std::max<int64_t>(1, std::abs(stride));
     most = std::min(most, 1 + max_plane_bytes / element_size(*tensor) / step);
+    // A broadcast tensor spans few bytes, but Halide also limits a buffer's count of elements.
+    const int64_t area = std::max<int64_t>(1, tensor->shape[2] * tensor->shape[3]);
+    most = std::min(most, std::max<int64_t>(1, INT32_MAX / area));
     evenly_spaced = evenly_spaced && tensor->strides[0] == channels * stride;
   }
 
