@@ -9,7 +9,7 @@ target_compile_options(sylvite_internal PRIVATE -ffunction-sections)
 # GCC's unique symbols cannot be made local below.
 target_compile_options(sylvite_internal PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
 
-# Halide's runtime, for its thread pool and messages. halide_hooks.cpp replaces its weak functions.
+# Halide's runtime, for its allocator and messages. halide_hooks.cpp replaces its weak functions.
 add_custom_command(
   OUTPUT halide_runtime.o
   COMMAND Halide::GenRT -r halide_runtime -e object -o . target=${SYLVITE_HOST_TARGET}

@@ -1,12 +1,11 @@
 // What generated code calls. These replace the weak versions in Halide's runtime, which abort on
 // errors, open GPU contexts of their own and cap registers at 64.
-#include <pthread.h>
-
 #include <algorithm>
 #include <cstring>
 
 #include "runtime/core/error.h"
 #include "runtime/core/invocation.h"
+#include "runtime/core/thread_pool.h"
 
 namespace sylvite::detail {
 
@@ -71,23 +70,28 @@ int run_kernel(void* user_context, GpuLaunch launch, const Size* sizes, void* co
   });
 }
 
-// A forked child has none of the pool's threads, and perhaps one of its locks held.
-std::atomic<bool> forked{false};
-[[maybe_unused]] const int fork_watch = pthread_atfork(nullptr, nullptr, [] { forked = true; });
+// Only the thread that made the call asks whether to stop, so the callback need not be thread-safe.
+void stop_if_interrupted(const Invocation& invocation) {
+  const sylvite_context& context = *invocation.context;
+  if (context.should_stop && std::this_thread::get_id() == invocation.caller &&
+      context.should_stop(context.should_stop_state) != 0) {
+    fail(SYLVITE_INTERRUPTED, "the call was interrupted");
+  }
+}
 
-// A parallel loop whose iterations are handed out to a chosen number of workers.
-struct SharedLoop {
+// A parallel loop of generated code.
+struct GeneratedLoop {
+  Invocation* invocation;
   halide_task_t body;
   uint8_t* closure;
-  std::atomic<int> next;
-  int end;
+  int first;
 
-  static int work(void* user_context, int /*worker*/, uint8_t* self) {
-    auto& loop = *reinterpret_cast<SharedLoop*>(self);
-    for (int i = loop.next++; i < loop.end; i = loop.next++) {
-      if (const int result = loop.body(user_context, i, loop.closure)) return result;
-    }
-    return halide_error_code_success;
+  static int run_task(void* self, int index) {
+    const auto& [invocation, body, closure, first] = *static_cast<GeneratedLoop*>(self);
+    // A failure in any loop of the function also stops the loops that run beside it.
+    if (invocation->failed) return halide_error_code_generic_error;
+    if (const int result = hook(invocation, stop_if_interrupted)) return result;
+    return body(invocation, first + index, closure);
   }
 };
 
@@ -106,14 +110,12 @@ void halide_error(void* user_context, const char* message) {
 }
 
 int halide_do_par_for(void* user_context, halide_task_t task, int min, int size, uint8_t* closure) {
-  const int cap = forked ? 1 : static_cast<Invocation*>(user_context)->context->threads;
-  if (cap == 0 && size > 1)
-    return halide_default_do_par_for(user_context, task, min, size, closure);
-  SharedLoop loop{task, closure, min, min + size};
-  auto* shared = reinterpret_cast<uint8_t*>(&loop);
-  const int workers = std::min(cap, size);
-  if (workers <= 1) return SharedLoop::work(user_context, 0, shared);
-  return halide_default_do_par_for(user_context, SharedLoop::work, 0, workers, shared);
+  GeneratedLoop loop{static_cast<Invocation*>(user_context), task, closure, min};
+  int result = halide_error_code_generic_error;
+  hook(user_context, [&](Invocation& invocation) {
+    result = parallel_for(size, invocation.context->threads, GeneratedLoop::run_task, &loop);
+  });
+  return result;
 }
 
 // Every buffer is on the device before generated code sees it.

@@ -1,7 +1,6 @@
 find_package(GTest REQUIRED)
 
-add_library(sylvite_test_support STATIC support/backend_test.cpp support/guarded_tensor.cpp
-            support/pool_hand_over.cpp)
+add_library(sylvite_test_support STATIC support/backend_test.cpp support/guarded_tensor.cpp)
 target_link_libraries(sylvite_test_support PUBLIC sylvite_internal GTest::gtest_main)
 target_compile_options(sylvite_test_support PUBLIC -O1)
 target_precompile_headers(sylvite_test_support PRIVATE <gtest/gtest.h> <random> <sylvite/core.hpp>)

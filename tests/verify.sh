@@ -30,10 +30,8 @@ verify_asan() {
 }
 
 verify_tsan() {
-  local pool=halide_default_do_par_for
   build_tree runtime_test survival_test -- -DCMAKE_BUILD_TYPE=None -DSYLVITE_APPS=OFF \
-    -DCMAKE_{C,CXX}_FLAGS="-Og -g1 -fsanitize=thread" \
-    -DCMAKE_EXE_LINKER_FLAGS="-Wl,--wrap=$pool,-u,__wrap_$pool"
+    -DCMAKE_{C,CXX}_FLAGS="-Og -g1 -fsanitize=thread"
   export HL_NUM_THREADS=8
   export TSAN_OPTIONS=allocator_may_return_null=1:suppressions=$root/tests/support/races.txt
   test_tree -R '^(runtime|survival)_test$'

@@ -66,6 +66,20 @@ class CurrentContext {
   Handle previous_ = nullptr;
 };
 
+// While any thread captures a graph, CUDA by default refuses to allocate or wait, and ruins the
+// capture. This lifts that rule for the calling thread, for work that is no part of the graph.
+class OutsideCapture {
+ public:
+  OutsideCapture() { check(driver_->exchange_capture_mode(&mode_), "step outside a capture"); }
+  OutsideCapture(const OutsideCapture&) = delete;
+  OutsideCapture& operator=(const OutsideCapture&) = delete;
+  ~OutsideCapture() { driver_->exchange_capture_mode(&mode_); }
+
+ private:
+  const cuda::Driver* driver_ = &driver();
+  int mode_ = cuda::relaxed_capture_mode;
+};
+
 class CudaDevice : public DeviceHandle {
  public:
   CudaDevice(int index, int device)
@@ -153,17 +167,18 @@ class CudaQueue : public Queue {
 
   void* allocate(std::size_t bytes) override {
     const CurrentContext current(context_);
+    const OutsideCapture outside;
     cuda::Pointer data = 0;
     check(driver().allocate(&data, bytes), concat("allocate ", bytes, " bytes").c_str());
     return reinterpret_cast<void*>(data);  // NOLINT(performance-no-int-to-ptr)
   }
 
-  // cuMemFree waits for the work that uses the memory.
   void release(void* data) noexcept override {
-    guarded([&] {
-      const CurrentContext current(context_);
-      driver().free(pointer({data, 0}));
-    });
+    free_after(data, [&] { return driver_->context_synchronize(); });
+  }
+
+  void release_private(void* data) noexcept override {
+    free_after(data, [&] { return driver_->stream_synchronize(stream_); });
   }
 
   // A kernel that touches a bad address ruins the context for the whole process.
@@ -184,6 +199,16 @@ class CudaQueue : public Queue {
     check(driver().upload(pointer(destination), source, bytes, stream_), "copy to the device");
     // The driver has taken a copy of pageable memory by now, but reads pinned memory later.
     if (mapping_of(reinterpret_cast<cuda::Pointer>(source)).address != 0) synchronize();
+  }
+
+  void upload_constant(const void* source, Address destination, std::size_t bytes) override {
+    const CurrentContext current(context_);
+    const OutsideCapture outside;
+    Handle stream = nullptr;
+    check(driver().stream_create(&stream, cuda::non_blocking_stream), "create a stream");
+    const std::unique_ptr<void, cuda::Result (*)(Handle)> owner(stream, driver().stream_destroy);
+    check(driver().upload(pointer(destination), source, bytes, stream), "copy to the device");
+    check(driver().stream_synchronize(stream), "copy to the device");
   }
 
   void download(Address source, void* destination, std::size_t bytes) override {
@@ -218,7 +243,26 @@ class CudaQueue : public Queue {
     check(driver().stream_synchronize(stream_), "finish its work");
   }
 
+  bool is_capturing() override {
+    if (!stream_) return false;  // The default stream cannot be captured.
+    const CurrentContext current(context_);
+    int status = cuda::not_capturing;
+    check(driver().stream_capture_status(stream_, &status), "describe a stream");
+    return status != cuda::not_capturing;
+  }
+
  private:
+  // cuMemFree does not promise to wait for the work that uses the memory. If the wait fails, that
+  // work may still be running, so the memory is not freed.
+  template <class Wait>
+  void free_after(void* data, const Wait& wait) const noexcept {
+    guarded([&] {
+      const CurrentContext current(context_);
+      const OutsideCapture outside;
+      if (wait() == 0) driver().free(pointer({data, 0}));
+    });
+  }
+
   // Lays parameters out as a kernel reads them, which the driver does more slowly.
   std::size_t pack(const std::vector<GpuLaunch::Parameter>& parameters) {
     packed_.resize(std::max(packed_.size(), parameters.size() * sizeof(cuda::Pointer)));

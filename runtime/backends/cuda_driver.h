@@ -25,6 +25,9 @@ inline constexpr unsigned device_memory_type = 2;
 inline constexpr int jit_max_registers = 0;
 inline constexpr int function_max_threads = 0;
 inline constexpr int function_max_dynamic_shared = 8;
+inline constexpr unsigned non_blocking_stream = 1;
+inline constexpr int not_capturing = 0;
+inline constexpr int relaxed_capture_mode = 2;
 
 struct Driver {
   SharedLibrary library{"libcuda.so.1"};
@@ -41,10 +44,13 @@ struct Driver {
   Result (*retain_primary_context)(Handle*, int) = library["cuDevicePrimaryCtxRetain"];
   Result (*get_context)(Handle*) = library["cuCtxGetCurrent"];
   Result (*set_context)(Handle) = library["cuCtxSetCurrent"];
+  Result (*context_synchronize)() = library["cuCtxSynchronize"];
 
   Result (*stream_create)(Handle*, unsigned) = library["cuStreamCreate"];
   Result (*stream_destroy)(Handle) = library["cuStreamDestroy_v2"];
   Result (*stream_synchronize)(Handle) = library["cuStreamSynchronize"];
+  Result (*stream_capture_status)(Handle, int*) = library["cuStreamIsCapturing"];
+  Result (*exchange_capture_mode)(int*) = library["cuThreadExchangeStreamCaptureMode"];
 
   Result (*allocate)(Pointer*, std::size_t) = library["cuMemAlloc_v2"];
   Result (*free)(Pointer) = library["cuMemFree_v2"];

@@ -4,13 +4,18 @@
 #include <dlfcn.h>
 
 #include "runtime/core/error.h"
+#include "runtime/core/fork.h"
 
 namespace sylvite::detail {
 
 class SharedLibrary {
  public:
-  explicit SharedLibrary(const char* file) : file_(file), handle_(dlopen(file, RTLD_NOW)) {
-    if (!handle_) fail(SYLVITE_UNAVAILABLE, "the driver ", file, " is not installed");
+  explicit SharedLibrary(const char* file) : file_(file) {
+    ++loaded_drivers;  // Before the load, since another thread may fork during it.
+    handle_ = dlopen(file, RTLD_NOW);
+    if (handle_) return;
+    --loaded_drivers;
+    fail(SYLVITE_UNAVAILABLE, "the driver ", file, " is not installed");
   }
 
   // Converts to whichever function pointer it initialises.
@@ -30,7 +35,7 @@ class SharedLibrary {
 
  private:
   const char* file_;
-  void* handle_;
+  void* handle_ = nullptr;
 };
 
 }  // namespace sylvite::detail

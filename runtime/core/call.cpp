@@ -97,11 +97,32 @@ void Call::check_forced_variants() const {
   }
 }
 
+// A graph would keep the address of a host array, and read whatever lies there when it is replayed.
+void Call::check_capture() const {
+  const auto on_host = std::find_if(tensors_.begin(), tensors_.end(), [](const Declared& tensor) {
+    return tensor.is_staged() && element_count(tensor.given) > 0;
+  });
+  if (on_host == tensors_.end() || !context_->queue->is_capturing()) return;
+  fail(SYLVITE_UNAVAILABLE, on_host->name, " is in host memory, so a CUDA graph cannot capture ",
+       on_host->is_output ? "the wait for it" : "its copy", "; put it on ", device().id);
+}
+
+void* Call::own_workspace() {
+  DeviceMemory& kept = context_->workspace;
+  if (kept.capacity() < static_cast<std::size_t>(workspace_bytes_) &&
+      context_->queue->is_capturing()) {
+    fail(SYLVITE_UNAVAILABLE,
+         "workspace cannot grow while a CUDA graph is captured; give the call ", workspace_bytes_,
+         " bytes of its own, or warm it up first");
+  }
+  return kept.at_least(workspace_bytes_);
+}
+
 void* Call::workspace() {
   if (workspace_bytes_ == 0) return nullptr;
   void* memory = request_->workspace;
   if (!memory) {
-    if (!request_->allocate_workspace) return context_->workspace.at_least(workspace_bytes_);
+    if (!request_->allocate_workspace) return own_workspace();
     memory = request_->allocate_workspace(request_->allocator_state, workspace_bytes_);
     if (!memory) {
       fail(SYLVITE_OUT_OF_MEMORY, "allocate_workspace could not give ", workspace_bytes_, " bytes");
@@ -126,6 +147,7 @@ bool Call::start() {
   request_->workspace_bytes = workspace_bytes_;
   if (request_->action == SYLVITE_PLAN) return false;
 
+  check_capture();
   void* memory = workspace();
   for (Tensor& tensor : scratch_) tensor.data = memory;
   std::size_t slot = 0;
@@ -155,6 +177,15 @@ void Call::finish() {
       transfer(*context_->queue, tensor.seen, tensor.given);
     }
   }
+}
+
+// An OpenCL driver may grant a buffer and look for its memory only at the first use. If that fails,
+// every later call that reused the buffer would fail too, however little of it the call needed.
+void Call::recover_from(const Error& error) {
+  if (device().backend != SYLVITE_OPENCL) return;
+  if (error.status() != SYLVITE_OUT_OF_MEMORY && error.status() != SYLVITE_DEVICE_ERROR) return;
+  context_->workspace.clear();
+  context_->staging.clear();
 }
 
 }  // namespace sylvite::detail

@@ -11,6 +11,7 @@
 #include "runtime/core/context.h"
 #include "runtime/core/error.h"
 #include "runtime/core/launch.h"
+#include "runtime/core/made_once.h"
 #include "runtime/core/tensor.h"
 
 namespace sylvite::detail {
@@ -64,6 +65,8 @@ class Call {
 
   // Copies out and reports.
   void finish();
+  // Leaves the context fit for the next call.
+  void recover_from(const Error& error);
 
  private:
   struct Declared {
@@ -81,6 +84,8 @@ class Call {
   const Tensor& declare(const Tensor& tensor, const char* name, bool is_output);
   void check_overlaps() const;
   void check_forced_variants() const;
+  void check_capture() const;
+  void* own_workspace();
   void* workspace();
 
   sylvite_context* context_;
@@ -111,12 +116,16 @@ inline void require_form(const Tensor& tensor, const char* name, DType dtype, in
 template <class Driver>
 sylvite_status run_call(sylvite_context* context, sylvite_call* request, const Driver& driver) {
   return guarded([&] {
-    require(context != nullptr, "context is null");
+    const auto turn = take_turn(context);
     sylvite_call plain{};
-    const std::scoped_lock lock(context->mutex);
     Call call(*context, request ? *request : plain);
-    driver(call);
-    call.finish();
+    try {
+      driver(call);
+      call.finish();
+    } catch (const Error& error) {
+      call.recover_from(error);
+      throw;
+    }
   });
 }
 

@@ -5,8 +5,15 @@
 #include "runtime/backends/backends.h"
 #include "runtime/core/devices.h"
 #include "runtime/core/error.h"
+#include "runtime/core/fork.h"
 
 namespace sylvite::detail {
+
+std::unique_lock<std::mutex> take_turn(sylvite_context* context) {
+  require(context != nullptr, "context is null");
+  require_not_lost_to_fork(context->device.backend);
+  return std::unique_lock(context->mutex);
+}
 
 void check_tensor(sylvite_context& context, const Tensor& tensor, const char* name,
                   bool needs_data) {
@@ -26,15 +33,16 @@ sylvite_status create_context(sylvite_context** context, const Open& open) {
   return guarded([&] {
     require(context != nullptr, "context is null");
     *context = nullptr;
-    *context = new sylvite_context(open());
+    auto made = std::make_unique<sylvite_context>(open());
+    track_context(*made);
+    *context = made.release();
   });
 }
 
 template <class Body>
 sylvite_status with_context(sylvite_context* context, const Body& body) {
   return guarded([&] {
-    require(context != nullptr, "context is null");
-    const std::scoped_lock lock(context->mutex);
+    const auto turn = take_turn(context);
     body();
   });
 }
@@ -63,19 +71,23 @@ sylvite_status sylvite_context_adopt_cuda(int device_index, void* stream,
 
 sylvite_status sylvite_context_adopt_opencl(void* queue, sylvite_context** context) {
   return create_context(context, [&] {
-    require_built(SYLVITE_OPENCL);
+    require_usable(SYLVITE_OPENCL);
     return adopt_opencl_queue(queue);
   });
 }
 
 sylvite_status sylvite_context_adopt_metal(void* queue, sylvite_context** context) {
   return create_context(context, [&] {
-    require_built(SYLVITE_METAL);
+    require_usable(SYLVITE_METAL);
     return adopt_metal_queue(queue);
   });
 }
 
-void sylvite_context_destroy(sylvite_context* context) { delete context; }
+void sylvite_context_destroy(sylvite_context* context) {
+  if (!context) return;
+  untrack_context(*context);
+  if (!is_lost_to_fork(context->device.backend)) delete context;
+}
 
 const sylvite_device* sylvite_context_device(const sylvite_context* context) {
   return context ? &context->device : nullptr;
@@ -92,6 +104,21 @@ sylvite_status sylvite_context_set_threads(sylvite_context* context, int threads
   });
 }
 
+sylvite_status sylvite_context_set_interrupt(sylvite_context* context, int (*should_stop)(void*),
+                                             void* state) {
+  return with_context(context, [&] {
+    context->should_stop = should_stop;
+    context->should_stop_state = state;
+  });
+}
+
+sylvite_status sylvite_context_is_capturing(sylvite_context* context, int* capturing) {
+  return with_context(context, [&] {
+    require(capturing != nullptr, "capturing is null");
+    *capturing = context->queue->is_capturing() ? 1 : 0;
+  });
+}
+
 sylvite_status sylvite_context_set_tunings(sylvite_context* context, const char* tunings) {
   return with_context(context, [&] {
     require(tunings != nullptr, "tunings is null");
@@ -100,7 +127,12 @@ sylvite_status sylvite_context_set_tunings(sylvite_context* context, const char*
 }
 
 sylvite_status sylvite_synchronize(sylvite_context* context) {
-  return with_context(context, [&] { context->queue->synchronize(); });
+  return with_context(context, [&] {
+    if (context->queue->is_capturing()) {
+      fail(SYLVITE_UNAVAILABLE, "a CUDA graph cannot capture a wait for the device");
+    }
+    context->queue->synchronize();
+  });
 }
 
 sylvite_status sylvite_allocate(sylvite_context* context, size_t bytes, void** data) {
@@ -111,7 +143,7 @@ sylvite_status sylvite_allocate(sylvite_context* context, size_t bytes, void** d
 }
 
 void sylvite_free(sylvite_context* context, void* data) {
-  if (context && data) context->queue->release(data);
+  if (context && data && !is_lost_to_fork(context->device.backend)) context->queue->release(data);
 }
 
 sylvite_status sylvite_copy(sylvite_context* context, const sylvite_tensor* source,

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <deque>
-#include <map>
 #include <memory>
 #include <mutex>
-#include <string>
 #include <vector>
 
 #include "runtime/core/catalog.h"
+#include "runtime/core/device_tables.h"
 #include "runtime/core/queue.h"
 #include "runtime/core/tuning_choice.h"
 
@@ -33,11 +32,12 @@ struct sylvite_context {
 
   std::mutex mutex;  // Held for the whole of a call.
   int threads = 0;
+  int (*should_stop)(void*) = nullptr;
+  void* should_stop_state = nullptr;
   sylvite::detail::TuningSource tunings;
   sylvite::detail::DeviceMemory workspace;
   std::deque<sylvite::detail::DeviceMemory> staging;  // One for each host tensor of a call.
-  // Small tables on the device, by their contents. They stay, as a CUDA graph may hold an address.
-  std::map<std::string, std::unique_ptr<sylvite::detail::DeviceMemory>, std::less<>> tables;
+  sylvite::detail::DeviceTables tables;
 
   // For the tuner and tests: kernels that stand in for the built ones of the same variant, and
   // what the latest call picked.
@@ -46,6 +46,9 @@ struct sylvite_context {
 };
 
 namespace sylvite::detail {
+
+// Locks a context for one call. Refuses a null one, and one whose driver a fork left behind.
+[[nodiscard]] std::unique_lock<std::mutex> take_turn(sylvite_context* context);
 
 // Refuses a malformed tensor, or one in another back end's memory. With `needs_data`, also one
 // that points nowhere or out of the device's reach.

@@ -5,11 +5,18 @@
 #include "runtime/backends/backends.h"
 #include "runtime/core/catalog.h"
 #include "runtime/core/error.h"
+#include "runtime/core/fork.h"
 
 namespace sylvite::detail {
 namespace {
 
+bool is_usable(Backend backend) { return is_built(backend) && !is_lost_to_fork(backend); }
+
 const std::vector<DeviceHandle*>& devices_best_first() {
+  if (is_lost_to_fork(SYLVITE_CUDA)) {
+    static const auto* none = new std::vector<DeviceHandle*>;
+    return is_built(SYLVITE_CPU) ? cpu_devices().devices : *none;
+  }
   static const auto* list = [] {
     auto* all = new std::vector<DeviceHandle*>;
     const auto append = [&](Backend backend, const DeviceList& (*find)()) {
@@ -27,13 +34,13 @@ const std::vector<DeviceHandle*>& devices_best_first() {
 }
 
 DeviceHandle& best_device() {
-  if (is_built(SYLVITE_CUDA) && !cuda_devices().devices.empty()) return *cuda_devices().devices[0];
+  if (is_usable(SYLVITE_CUDA) && !cuda_devices().devices.empty()) return *cuda_devices().devices[0];
   if (devices_best_first().empty()) fail(SYLVITE_UNAVAILABLE, "no back end has a device");
   return *devices_best_first().front();
 }
 
 DeviceHandle& pick(Backend backend, const DeviceList& (*find)(), const std::string& name) {
-  require_built(backend);
+  require_usable(backend);
   const DeviceList& list = find();
   if (list.devices.empty()) {
     fail(SYLVITE_UNAVAILABLE, "device '", name, "' is unavailable: ", list.why_empty);
@@ -52,6 +59,11 @@ void require_built(Backend backend) {
   if (!is_built(backend)) {
     fail(SYLVITE_UNAVAILABLE, "this build of sylvite has no ", name_of(backend), " back end");
   }
+}
+
+void require_usable(Backend backend) {
+  require_built(backend);
+  require_not_lost_to_fork(backend);
 }
 
 DeviceHandle& find_device(const std::string& name) {

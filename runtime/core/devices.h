@@ -12,5 +12,7 @@ DeviceHandle& find_device(const std::string& name);
 
 // Refuses a back end that this build left out.
 void require_built(Backend backend);
+// Also refuses one whose driver a fork left behind.
+void require_usable(Backend backend);
 
 }  // namespace sylvite::detail

@@ -6,6 +6,7 @@
 #include <array>
 #include <atomic>
 #include <exception>
+#include <thread>
 
 #include "runtime/core/launch.h"
 
@@ -14,6 +15,7 @@ namespace sylvite::detail {
 struct Invocation {
   sylvite_context* context;
   LaunchOptions options;
+  std::thread::id caller = std::this_thread::get_id();
 
   // Exceptions cannot cross generated code, so a hook leaves the first one here.
   std::atomic<bool> failed{false};

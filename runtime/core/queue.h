@@ -46,18 +46,28 @@ class Queue {
 
   [[nodiscard]] virtual void* native() const = 0;
   virtual void* allocate(std::size_t bytes) = 0;
-  // Work already queued may still use the memory.
+  // Work already queued, on any of the device's queues, may still use the memory.
   virtual void release(void* data) noexcept = 0;
+  // The same for memory that only this queue has used, which spares a wait for the others.
+  virtual void release_private(void* data) noexcept { release(data); }
   // Refuses device memory that this queue cannot reach, as far as the driver can tell.
   virtual void check_access(const Tensor& tensor, const char* name) = 0;
 
   // `source` may be reused on return.
   virtual void upload(const void* source, Address destination, std::size_t bytes) = 0;
+  // For memory that no work has used yet. Any queue may read it on return, and the copy is no part
+  // of a graph that is being captured.
+  virtual void upload_constant(const void* source, Address destination, std::size_t bytes) {
+    upload(source, destination, bytes);
+    synchronize();
+  }
   // Waits for the bytes.
   virtual void download(Address source, void* destination, std::size_t bytes) = 0;
   virtual void copy(Address source, Address destination, std::size_t bytes) = 0;
   virtual void launch(const GpuLaunch& launch) = 0;
   virtual void synchronize() = 0;
+  // Whether work is being recorded into a CUDA graph instead of run. Nothing may wait then.
+  virtual bool is_capturing() { return false; }
 };
 
 // Devices are found once and never destroyed: drivers may be gone by the time statics are.
@@ -97,7 +107,11 @@ class DeviceMemory {
   explicit DeviceMemory(Queue& queue) : queue_(&queue) {}
   DeviceMemory(const DeviceMemory&) = delete;
   DeviceMemory& operator=(const DeviceMemory&) = delete;
-  ~DeviceMemory() { clear(); }
+  ~DeviceMemory() {
+    if (data_) queue_->release(data_);
+  }
+
+  [[nodiscard]] std::size_t capacity() const { return capacity_; }
 
   void* at_least(std::size_t bytes) {
     if (bytes > capacity_) {
@@ -108,13 +122,14 @@ class DeviceMemory {
     return data_;
   }
 
- private:
+  // Frees the memory. Like growing, this waits for this queue alone, so no other may be using it.
   void clear() {
-    if (data_) queue_->release(data_);
+    if (data_) queue_->release_private(data_);
     data_ = nullptr;
     capacity_ = 0;
   }
 
+ private:
   Queue* queue_;
   void* data_ = nullptr;
   std::size_t capacity_ = 0;

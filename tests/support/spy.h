@@ -26,14 +26,19 @@ class Spy : public detail::Queue {
   [[nodiscard]] void* native() const override { return real_->native(); }
   void* allocate(std::size_t bytes) override { return counted().allocate(bytes); }
   void release(void* data) noexcept override { real_->release(data); }
+  void release_private(void* data) noexcept override { real_->release_private(data); }
   void check_access(const Tensor& t, const char* name) override { real_->check_access(t, name); }
   void upload(const void* from, Address to, std::size_t n) override {
     counted().upload(from, to, n);
+  }
+  void upload_constant(const void* from, Address to, std::size_t n) override {
+    counted().upload_constant(from, to, n);
   }
   void download(Address from, void* to, std::size_t n) override { counted().download(from, to, n); }
   void copy(Address from, Address to, std::size_t n) override { counted().copy(from, to, n); }
   void launch(const detail::GpuLaunch& launch) override { real_->launch(launch); }
   void synchronize() override { counted().synchronize(); }
+  bool is_capturing() override { return real_->is_capturing(); }
 
   int allocations_copies_and_waits = 0;
 

@@ -17,12 +17,14 @@ const char* sylvite_version(void);
 typedef enum sylvite_status {
   SYLVITE_OK = 0,
   SYLVITE_INVALID_ARGUMENT = 1,
-  SYLVITE_UNAVAILABLE = 2, /* No such device, driver or variant. */
+  /* There is no such device, driver or variant, or a CUDA graph cannot capture the call. */
+  SYLVITE_UNAVAILABLE = 2,
   SYLVITE_LIMIT_EXCEEDED = 3,
   SYLVITE_WORKSPACE_TOO_SMALL = 4,
   SYLVITE_OUT_OF_MEMORY = 5,
   SYLVITE_DEVICE_ERROR = 6,
-  SYLVITE_INTERNAL_ERROR = 7
+  SYLVITE_INTERNAL_ERROR = 7,
+  SYLVITE_INTERRUPTED = 8 /* See sylvite_context_set_interrupt. */
 } sylvite_status;
 
 /* The message of this thread's latest failure; valid until its next one. */
@@ -53,7 +55,9 @@ typedef struct sylvite_device {
 const sylvite_device* sylvite_device_at(int index);
 
 /* Contexts. A context is a device, a stream or queue on it, and scratch memory. Any thread may
-   use one; its calls take turns, so give each thread its own to run them side by side. */
+   use one; its calls take turns, so give each thread its own to run them side by side. In a
+   child forked after a GPU driver was loaded, the CPU is the only device: a GPU's contexts, memory
+   and filters may be destroyed there, and any other use is SYLVITE_UNAVAILABLE. */
 
 typedef struct sylvite_context sylvite_context;
 
@@ -79,8 +83,19 @@ const sylvite_device* sylvite_context_device(const sylvite_context* context);
 /* The cudaStream_t, cl_command_queue or id<MTLCommandQueue>; NULL on the CPU. */
 void* sylvite_context_stream(const sylvite_context* context);
 
-/* Caps the threads of CPU calls; 0, the default, is one per core. */
+/* Caps the threads of CPU calls. 0, the default, is one for each core that the process may use, or
+   OMP_NUM_THREADS if that is fewer. */
 sylvite_status sylvite_context_set_threads(sylvite_context* context, int threads);
+
+/* Lets the caller stop a long CPU call, as on Ctrl-C. The thread that made the call asks
+   `should_stop(state)` before each piece of work, so it must be quick, and must not call sylvite.
+   If it returns nonzero, the call returns SYLVITE_INTERRUPTED and its outputs are undefined. NULL,
+   the default, never stops. */
+sylvite_status sylvite_context_set_interrupt(sylvite_context* context, int (*should_stop)(void*),
+                                             void* state);
+
+/* Sets `capturing` to 1 if the context's stream is being captured into a CUDA graph, else to 0. */
+sylvite_status sylvite_context_is_capturing(sylvite_context* context, int* capturing);
 
 /* Chooses the schedules of later calls, which changes only their speed and workspace. "auto", the
    default, takes the tunings for this device, else for its architecture. "none" takes the default
@@ -130,7 +145,8 @@ sylvite_tensor sylvite_tensor_dense(void* data, sylvite_backend location, sylvit
 /* 0 for a value that names no type. */
 size_t sylvite_dtype_size(sylvite_dtype dtype);
 
-/* Memory on the context's device, for callers who have no allocator of their own. */
+/* Memory on the context's device, for callers who have no allocator of their own. Work that is
+   already queued may still use memory that is freed; on CUDA, freeing waits for the device. */
 sylvite_status sylvite_allocate(sylvite_context* context, size_t bytes, void** data);
 void sylvite_free(sylvite_context* context, void* data);
 

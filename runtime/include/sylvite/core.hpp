@@ -105,6 +105,14 @@ class Context {
   [[nodiscard]] const Device& device() const { return *sylvite_context_device(get()); }
   [[nodiscard]] void* stream() const { return sylvite_context_stream(get()); }
   void set_threads(int threads) const { check(sylvite_context_set_threads(get(), threads)); }
+  void set_interrupt(int (*should_stop)(void*), void* state = nullptr) const {
+    check(sylvite_context_set_interrupt(get(), should_stop, state));
+  }
+  [[nodiscard]] bool is_capturing() const {
+    int capturing = 0;
+    check(sylvite_context_is_capturing(get(), &capturing));
+    return capturing != 0;
+  }
   void set_tunings(const std::string& tunings) const {
     check(sylvite_context_set_tunings(get(), tunings.c_str()));
   }

@@ -13,8 +13,8 @@ extern "C" {
 typedef struct sylvite_filter sylvite_filter;
 
 /* `taps` is finite float32: [n], applied along both axes, or [height, width]. Creating a filter
-   waits for the context's stream; using it never does. Any context can use it, but one on another
-   device may copy the taps in each call. Destroy it before `context`. */
+   may wait for the context's stream; using it never does. Any context can use it, but one on
+   another device may copy the taps in each call. Destroy it before `context`. */
 sylvite_status sylvite_filter_create(sylvite_context* context, const sylvite_tensor* taps,
                                      sylvite_filter** filter);
 

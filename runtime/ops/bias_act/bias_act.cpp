@@ -132,7 +132,8 @@ void run(Call& call, std::initializer_list<Named> tensors, const Tensor* b, cons
     for (const Tensor* tensor : seen) all.push_back(*tensor);
     return collapsed(all, strided_rank);
   };
-  static const Variants<Spec, bias_act::Knobs> variants(bias_act_catalog());
+  const auto& variants =
+      made_once([] { return Variants<Spec, bias_act::Knobs>(bias_act_catalog()); });
   const auto choice =
       variants.choose(call, static_cast<double>(element_count(input)), [&](const Spec& spec) {
         if (spec.type != type || spec.order + 2U != seen.size()) return Fit::unrelated();

@@ -58,8 +58,7 @@ struct Strided {
 };
 
 const ConcatVariants& variants() {
-  static const ConcatVariants all(concat_catalog());
-  return all;
+  return made_once([] { return ConcatVariants(concat_catalog()); });
 }
 
 ConcatVariants::Choice choose_for_rows(Call& call, const std::vector<Placed>& inputs,

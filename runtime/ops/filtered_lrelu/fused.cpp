@@ -48,7 +48,7 @@ Fit judge(const Spec& spec, const LreluProblem& p) {
 
 std::optional<FusedKernel> FusedKernel::choose(Call& call, const LreluProblem& problem,
                                                int64_t width) {
-  static const Kernels kernels(filtered_lrelu_catalog());
+  const auto& kernels = made_once([] { return Kernels(filtered_lrelu_catalog()); });
   const auto choice = kernels.try_choose(call, static_cast<double>(width),
                                          [&](const Spec& spec) { return judge(spec, problem); });
   if (!choice) return std::nullopt;

@@ -51,7 +51,8 @@ Fit judge_access(const Spec& spec, const Tensor& pixels, bool has_regions) {
 }
 
 Choice choose(Call& call, const Arguments& a, Stage stage, const Tensor& pixels) {
-  static const detail::Variants<Spec, Knobs> variants(detail::jpeg_catalog());
+  const auto& variants =
+      detail::made_once([] { return detail::Variants<Spec, Knobs>(detail::jpeg_catalog()); });
   // Which tile wastes least depends on the width.
   const auto size = static_cast<double>(pixels.shape[column_axis]);
   return variants.choose(call, size, [&](const Spec& spec) {

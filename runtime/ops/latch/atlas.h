@@ -16,7 +16,8 @@ using detail::not_null;
 using Choice = detail::Variants<Spec, Knobs>::Choice;
 
 inline Choice choose(Call& call, const Spec& wanted, std::int64_t size) {
-  static const detail::Variants<Spec, Knobs> variants(detail::latch_catalog());
+  const auto& variants =
+      detail::made_once([] { return detail::Variants<Spec, Knobs>(detail::latch_catalog()); });
   return variants.choose(call, static_cast<double>(size), [&](const Spec& spec) {
     const bool fits =
         spec.step == wanted.step && spec.mode == wanted.mode && spec.pixel == wanted.pixel;

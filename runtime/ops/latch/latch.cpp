@@ -1,7 +1,7 @@
 // The driver of sylvite_latch.
 #include "sylvite/latch.hpp"
 
-#include <array>
+#include <string>
 
 #include "runtime/ops/latch/atlas.h"
 #include "runtime/ops/latch/table.h"
@@ -17,21 +17,17 @@ Tensor resident(sylvite_context& context, const LatchTable& table) {
   const std::string_view rows(reinterpret_cast<const char*>(table.triplets),
                               table.rows * sizeof table.triplets[0]);
   constexpr std::size_t bytes = sizeof(std::uint32_t) * 8 * 2 * max_bytes;
-  auto known = context.tables.find(rows);
-  if (known == context.tables.end()) {
-    std::array<std::uint8_t, bytes> words{};
+  void* data = context.tables.get(*context.queue, rows, [&] {
+    std::string words(bytes, '\0');
     for (int row = 0; row < table.rows; ++row) {
       for (int i = 0; i < 6; ++i) {
         const int word = ((row % 8) * 2 + i % 2) * max_bytes + row / 8;
-        words.at(4 * word + i / 2) = table.triplets[row][i] + max_offset;
+        words.at(4 * word + i / 2) = static_cast<char>(table.triplets[row][i] + max_offset);
       }
     }
-    auto memory = std::make_unique<detail::DeviceMemory>(*context.queue);
-    context.queue->upload(words.data(), {memory->at_least(bytes), 0}, bytes);
-    known = context.tables.emplace(rows, std::move(memory)).first;
-  }
-  return view(known->second->at_least(bytes), SYLVITE_UINT32, {8, 2, max_bytes},
-              context.device.backend);
+    return words;
+  });
+  return view(data, SYLVITE_UINT32, {8, 2, max_bytes}, context.device.backend);
 }
 
 void check_outputs(const Tensor& descriptors, const Tensor& valid, std::int64_t points) {

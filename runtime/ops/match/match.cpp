@@ -110,7 +110,7 @@ struct Search {
 void run(Call& call, Side a, Side b, const Tensor& matches, const Tensor& count,
          const sylvite_match_options& options) {
   const RatioTest test = ratio_test(options.ratio);
-  static const MatchVariants variants(match_catalog());
+  const auto& variants = made_once([] { return MatchVariants(match_catalog()); });
   const auto choose = [&](Step step, int64_t least_words) {
     return variants.choose(call, static_cast<double>(a.rows), [&](const match::Spec& spec) {
       return spec.step == step && spec.words >= least_words ? Fit::yes() : Fit::unrelated();

@@ -7,7 +7,7 @@ namespace sylvite::detail {
 const Catalog& scan_catalog();
 
 PrefixSum::PrefixSum(Call& call, int64_t length) : call_(&call) {
-  static const Kernels kernels(scan_catalog());
+  const auto& kernels = made_once([] { return Kernels(scan_catalog()); });
   const auto choose = [&](scan::Step step) {
     return kernels.choose(call, static_cast<double>(length), [&](const scan::Spec& spec) {
       return spec.step == step ? Fit::yes() : Fit::unrelated();

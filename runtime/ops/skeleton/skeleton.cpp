@@ -23,7 +23,8 @@ void drive(Call& call, const Tensor& given_x, const Tensor& given_y, int radius)
     fail(SYLVITE_LIMIT_EXCEEDED, "x and y must have at most 65,535 rows and span under 2 GiB");
   }
 
-  static const Variants<skeleton::Spec, skeleton::Knobs> variants(skeleton_catalog());
+  const auto& variants =
+      made_once([] { return Variants<skeleton::Spec, skeleton::Knobs>(skeleton_catalog()); });
   const auto size = static_cast<double>(x.shape[1]);
   const auto choice = variants.choose(call, size, [&](const skeleton::Spec& spec) {
     return spec.generic() || spec.radius == radius ? Fit::yes() : Fit::no("it has another radius");

@@ -15,7 +15,8 @@ using sort::Step;
 constexpr int word_bytes = 4;
 
 SortKernel choose(Call& call, Step step, int64_t length, int words = 1) {
-  static const Variants<sort::Spec, sort::Knobs> variants(sort_catalog());
+  const auto& variants =
+      made_once([] { return Variants<sort::Spec, sort::Knobs>(sort_catalog()); });
   return variants.choose(call, static_cast<double>(length), [&](const sort::Spec& spec) {
     return spec.step == step && spec.words == words ? Fit::yes() : Fit::unrelated();
   });

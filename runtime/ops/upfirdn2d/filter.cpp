@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/core/fork.h"
 #include "runtime/core/real.h"
 
 namespace sylvite::detail {
@@ -14,8 +15,8 @@ constexpr int max_analysed_side = 32;
 constexpr int max_terms = 3;
 
 const sylvite_filter& single_one() {
-  static const sylvite_filter filter{1, 1, 1, {1, 1}, true, {{{1}, {1}, 0}}, nullptr, {}, nullptr};
-  return filter;
+  return made_once(
+      [] { return sylvite_filter{1, 1, 1, {1, 1}, true, {{{1}, {1}, 0}}, nullptr, {}, nullptr}; });
 }
 
 std::vector<float> read_taps(sylvite_context& context, const Tensor& taps) {
@@ -53,10 +54,10 @@ void analyse(sylvite_filter& filter, const std::vector<float>& values) {
 void upload(sylvite_context& context, sylvite_filter& filter) {
   const std::size_t bytes = filter.taps.size() * sizeof(float);
   filter.device_id = context.device.id;
+  filter.backend = context.device.backend;
   filter.memory = std::make_unique<DeviceMemory>(*context.queue);
   filter.device_taps = filter.memory->at_least(bytes);
-  context.queue->upload(filter.taps.data(), {filter.device_taps, 0}, bytes);
-  context.queue->synchronize();  // Other streams may use it at once.
+  context.queue->upload_constant(filter.taps.data(), {filter.device_taps, 0}, bytes);
 }
 
 }  // namespace
@@ -112,8 +113,7 @@ sylvite_status sylvite_filter_create(sylvite_context* context, const sylvite_ten
   return guarded([&] {
     require(filter != nullptr, "filter is null");
     *filter = nullptr;
-    require(context != nullptr, "context is null");
-    const std::scoped_lock lock(context->mutex);
+    const auto turn = take_turn(context);
     const std::vector<float> values = read_taps(*context, not_null(taps, "taps"));
 
     auto made = std::make_unique<sylvite_filter>();
@@ -126,4 +126,6 @@ sylvite_status sylvite_filter_create(sylvite_context* context, const sylvite_ten
   });
 }
 
-void sylvite_filter_destroy(sylvite_filter* filter) { delete filter; }
+void sylvite_filter_destroy(sylvite_filter* filter) {
+  if (filter && !is_lost_to_fork(filter->backend)) delete filter;
+}

@@ -20,6 +20,7 @@ struct sylvite_filter {
   const char* device_id = nullptr;
   std::unique_ptr<sylvite::detail::DeviceMemory> memory;
   void* device_taps = nullptr;
+  sylvite_backend backend = SYLVITE_CPU;
 };
 
 namespace sylvite::detail {

@@ -14,8 +14,7 @@ using upfirdn2d::Spec;
 using Kernels = Variants<Spec, upfirdn2d::Knobs>;
 
 const Kernels& kernels() {
-  static const Kernels variants(upfirdn2d_catalog());
-  return variants;
+  return made_once([] { return Kernels(upfirdn2d_catalog()); });
 }
 
 Fit judge_fixed(const Spec& spec, const Resampling& r) {
