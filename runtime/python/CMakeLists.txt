@@ -5,7 +5,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind REQUIRED CONFIG)
 
 nanobind_add_module(sylvite_python STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN sylvite
-                    native/module.cpp native/array.cpp native/runner.cpp)
+                    native/module.cpp native/array.cpp native/ctrl_c.cpp native/gil.cpp
+                    native/runner.cpp)
 foreach(op IN LISTS SYLVITE_OPERATORS)
   file(GLOB binding CONFIGURE_DEPENDS native/operators/${op}.cpp)
   target_sources(sylvite_python PRIVATE ${binding})

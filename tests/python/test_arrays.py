@@ -1,6 +1,5 @@
-"""Array libraries, threads and processes."""
+"""Array libraries and threads."""
 
-import multiprocessing
 import subprocess
 import sys
 import threading
@@ -125,13 +124,3 @@ def test_the_gil_is_released():
     finally:
         sys.setswitchinterval(interval)
         other.join()
-
-
-@pytest.mark.filterwarnings("ignore:.*fork")
-def test_a_forked_child_keeps_away_from_its_parents_drivers():
-    sylvite.jpeg_distort(IMAGES, 50, device="auto")
-    with multiprocessing.get_context("fork").Pool(1) as pool:
-        on_auto = pool.apply_async(sylvite.jpeg_distort, (IMAGES, 50), {"device": "auto"})
-        equal(on_auto.get(60), EXPECTED)
-        with pytest.raises(RuntimeError, match="forked"):
-            pool.apply_async(sylvite.jpeg_distort, (IMAGES, 50), {"device": "opencl"}).get(60)

@@ -135,7 +135,7 @@ def test_distributed_data_parallel(tmp_path, monkeypatch):
 def test_data_loader_workers(start):
     images = torch.rand(4, 3, 256, 256)
     augment = ours.RandomJPEG(30)
-    expected = augment(images)  # Starts the thread pool, which a forked worker inherits dead.
+    expected = augment(images)  # Starts the thread pool, which a forked worker must replace.
     loader = DataLoader(
         images, None, num_workers=1, collate_fn=augment, multiprocessing_context=start, timeout=120
     )

@@ -10,7 +10,7 @@ namespace sylvite::python {
 struct Filter {
   Filter(const Runner& runner, nb::handle taps) : context(runner.context()) {
     const Array values(taps, "the filter");
-    const nb::gil_scoped_release released;
+    const WithoutGil released(context);
     sylvite_filter* made = nullptr;
     check(sylvite_filter_create(context.get(), values.get(), &made));
     prepared.reset(made);

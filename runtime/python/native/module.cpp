@@ -22,6 +22,7 @@ void translate_error(const std::exception_ptr& thrown, void* /*payload*/) {
   try {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
+    if (error.status() == SYLVITE_INTERRUPTED) return PyErr_SetNone(PyExc_KeyboardInterrupt);
     PyErr_SetString(exception_type(error.status()), error.what());
   }
 }
@@ -48,9 +49,11 @@ void define_runner(nb::module_& module) {
                   })
       .def_prop_ro("device", [](const Runner& runner) { return runner.context().device().id; })
       .def("set_threads", [](const Runner& runner, int n) { runner.context().set_threads(n); })
-      .def(
-          "synchronize", [](const Runner& runner) { runner.context().synchronize(); },
-          nb::call_guard<nb::gil_scoped_release>());
+      .def("is_capturing", [](const Runner& runner) { return runner.context().is_capturing(); })
+      .def("synchronize", [](const Runner& runner) {
+        const WithoutGil released(runner.context());
+        runner.context().synchronize();
+      });
   module.def("swap_transcript", [](std::optional<std::string> text) {
     return std::exchange(Runner::transcript, std::move(text));
   });
@@ -72,6 +75,8 @@ void define_module(nb::module_& module) {
   // Contexts and prepared filters are cached for the life of the process.
   nb::set_leak_warnings(false);
   nb::register_exception_translator(translate_error);
+  watch_interpreter_exit();
+  watch_ctrl_c();
   module.def("version", version);
   module.def("devices", list_devices);
   define_runner(module);

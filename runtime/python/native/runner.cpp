@@ -6,9 +6,9 @@ thread_local std::optional<std::string> Runner::transcript;
 
 void* Runner::Scratch::allocate(void* state, std::size_t bytes) noexcept {
   auto& scratch = *static_cast<Scratch*>(state);
-  const nb::gil_scoped_acquire held;
   try {
-    return scratch.memory.emplace(scratch.source(bytes), "workspace").get()->data;
+    WithoutGil::with_gil([&] { scratch.memory.emplace(scratch.source(bytes), "workspace"); });
+    return scratch.memory->get()->data;
   } catch (...) {
     // Raised as it is, so that a framework's own out-of-memory error can be caught.
     scratch.failure = std::current_exception();

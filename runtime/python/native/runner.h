@@ -5,6 +5,8 @@
 #include <string>
 
 #include "runtime/python/native/array.h"
+#include "runtime/python/native/ctrl_c.h"
+#include "runtime/python/native/gil.h"
 
 namespace sylvite::python {
 
@@ -13,7 +15,9 @@ class Runner {
  public:
   // `allocate` maps a number of bytes to an array. With None, the context keeps its own scratch.
   Runner(Context context, nb::object allocate)
-      : context_(std::move(context)), allocate_(std::move(allocate)) {}
+      : context_(std::move(context)), allocate_(std::move(allocate)) {
+    context_.set_interrupt(ctrl_c_was_pressed);
+  }
 
   [[nodiscard]] const Context& context() const { return context_; }
 
@@ -43,9 +47,10 @@ class Runner {
   };
 
   template <class Function, class... Arguments>
-  static auto bound(Function function, Arguments... arguments) {
-    return [=](sylvite_context* context, sylvite_call* call) {
-      const nb::gil_scoped_release released;
+  auto bound(Function function, Arguments... arguments) const {
+    return [this, function, arguments...](sylvite_context* context, sylvite_call* call) {
+      restart_ctrl_c_timer();
+      const WithoutGil released(context_);
       return function(context, arguments..., call);
     };
   }

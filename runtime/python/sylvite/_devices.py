@@ -26,32 +26,31 @@ class _PerThread(threading.local):
 
 
 per_thread = _PerThread()
+# The parent's contexts may be on a GPU, which the child cannot use: its "auto" is the CPU.
+os.register_at_fork(after_in_child=lambda: per_thread.cache.clear())
 
-# GPU drivers do not survive a fork; some hang in the child instead of failing.
-_drivers_process: int | None = None
+# There is a context for each stream that a thread has used, and a program may make any number.
+MAX_CACHED = 128
 
 
-def _drivers_usable() -> bool:
-    global _drivers_process
-    _drivers_process = _drivers_process or os.getpid()
-    return _drivers_process == os.getpid()
+def remember(key: object, value: object, capturing: bool) -> None:
+    """Adds to this thread's cache, and drops its oldest entry if it is full.
+
+    Closing a context may wait for its device, so nothing is dropped while a graph is captured.
+    """
+    cache = per_thread.cache
+    while len(cache) >= MAX_CACHED and not capturing:
+        del cache[next(iter(cache))]
+    cache[key] = value
 
 
 def devices() -> list[Device]:
     """The usable devices, best first. "auto" is the first."""
-    usable = _drivers_usable()
-    return [Device(*row) for row in _native.devices() if usable or row[0] == "cpu"]
+    return [Device(*row) for row in _native.devices()]
 
 
 def runner_on(device: str) -> _native.Runner:
     """This thread's context on the device, with a stream and scratch of its own."""
-    if device != "cpu" and not _drivers_usable():
-        if device != "auto":
-            raise RuntimeError(
-                f"{device} cannot be used in a process forked after GPU drivers were started; "
-                "use device='cpu', or the 'spawn' start method"
-            )
-        device = "cpu"
     runner: _native.Runner | None = per_thread.cache.get(device)
     if runner is None:
         runner = per_thread.cache[device] = _native.Runner.open(device, None)

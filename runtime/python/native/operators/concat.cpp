@@ -19,7 +19,9 @@ nb::object concat(const Runner& runner, const nb::list& sources, int axis,
     if (!tensor) throw nb::type_error("none of the arrays may be None");
     arrays.push_back(*tensor);
   }
-  const nb::object out = allocate(concat_shape(arrays, axis));
+  const Shape shape = concat_shape(arrays, axis);
+  nb::object out;
+  call_python([&] { out = allocate(shape); });
   runner.run(sylvite_concat, arrays.data(), arrays.size(), axis, Array(out[0], "out").get());
   return out[1];
 }
