@@ -1,7 +1,7 @@
 """bias_act and its first and second derivatives."""
 
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn
 
 import torch
 from torch import Tensor
@@ -39,16 +39,20 @@ def _bias_gradient(ctx: Any, dx: Tensor) -> Tensor | None:
     return dx.sum(others) if others else dx
 
 
+def _saved_for_backward(settings: Sequence[Any]) -> Literal["nothing", "output", "inputs"]:
+    _, act, alpha, gain, clamp = settings
+    if act == _LINEAR and clamp is None:
+        return "nothing"
+    # The next layer keeps the output anyway, so keeping that instead of x is free.
+    if act in _PIECEWISE_LINEAR and gain > 0 and alpha >= 0:
+        return "output"
+    return "inputs"
+
+
 def _save_forward(ctx: Any, inputs: Sequence[Any], output: Tensor) -> None:
     ctx.settings = inputs[2:]
-    _, act, alpha, gain, clamp = ctx.settings
-    # The next layer keeps the output anyway, so keeping that instead of x is free.
-    if act == _LINEAR and clamp is None and gain > 0:
-        ctx.save_for_backward()
-    elif act in _PIECEWISE_LINEAR and gain > 0 and alpha >= 0:
-        ctx.save_for_backward(output)
-    else:
-        ctx.save_for_backward(*inputs[:2])
+    choices = {"nothing": (), "output": (output,), "inputs": inputs[:2]}
+    ctx.save_for_backward(*choices[_saved_for_backward(ctx.settings)])
 
 
 def _forward_gradients(ctx: Any, dy: Tensor) -> Gradients:
@@ -145,5 +149,13 @@ def bias_act(
     check_tensor(x, "x")
     check_impl(impl)
     settings = _bias_act.settings_of(x, dim, act, alpha, gain, clamp)
-    y: Tensor = _forward(x, matched_bias(b, x), *settings)
-    return y
+    b = matched_bias(b, x)
+    # StyleGAN's own operator saves nothing for "linear", and only the output for "relu" and
+    # "lrelu". Its callers may change the rest in place, so whatever else we save must be a copy.
+    act_code = settings[1]
+    tracked = torch.is_grad_enabled() and (x.requires_grad or (b is not None and b.requires_grad))
+    saved = _saved_for_backward(settings) if tracked else "nothing"
+    if saved == "inputs" and act_code in _PIECEWISE_LINEAR:
+        x, b = x.clone(), None if b is None else b.clone()
+    y: Tensor = _forward(x, b, *settings)
+    return y.clone() if saved == "output" and act_code == _LINEAR else y
