@@ -56,12 +56,34 @@ Backend location_of(int device_type, const char* name) {
   }
 }
 
+// CuPy divides its strides in bytes as unsigned numbers, so a negative one arrives as a huge one.
+// Multiplying it back wraps round to the stride in bytes.
+std::int64_t true_stride(std::int64_t stride, DType dtype) {
+  constexpr std::int64_t past_any_memory = std::int64_t{1} << 60;
+  if (stride < past_any_memory) return stride;
+  const auto size = static_cast<std::int64_t>(sylvite_dtype_size(dtype));
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(stride) * size) / size;
+}
+
+// nanobind drops the reason why an array could not be exported, so this asks the array again.
+[[noreturn]] void refuse_unreadable(nb::handle source, const char* name) {
+  try {
+    if (nb::hasattr(source, "__dlpack__")) source.attr("__dlpack__")();
+  } catch (nb::python_error& cause) {
+    nb::raise_from(cause, PyExc_TypeError, "%s cannot be read through DLPack: %s", name,
+                   nb::str(cause.value()).c_str());
+  }
+  refuse(name, "must be an array of numbers");
+}
+
 Tensor tensor_of(const nb::dlpack::dltensor& array, const char* name) {
   if (array.ndim > SYLVITE_MAX_RANK) refuse(name, "must have at most 8 dimensions");
   Tensor tensor = sylvite_tensor_dense(static_cast<char*>(array.data) + array.byte_offset,
                                        location_of(array.device.device_type, name),
                                        element_type(array.dtype, name), array.ndim, array.shape);
-  if (array.strides) std::copy_n(array.strides, array.ndim, tensor.strides);
+  for (int d = 0; array.strides && d < array.ndim; ++d) {
+    tensor.strides[d] = true_stride(array.strides[d], tensor.dtype);
+  }
   return tensor;
 }
 
@@ -97,7 +119,7 @@ Array::Array(nb::handle source, const char* name) {
   } else if (nb::isinstance<Array>(source)) {
     *this = nb::cast<const Array&>(source);
   } else {
-    if (!nb::try_cast(source, memory_, false)) refuse(name, "must be an array of numbers");
+    if (!nb::try_cast(source, memory_, false)) refuse_unreadable(source, name);
     tensor_ = tensor_of({memory_.data_handle(),
                          {memory_.device_type(), memory_.device_id()},
                          static_cast<std::int32_t>(memory_.ndim()),

@@ -90,7 +90,7 @@ def filtered_lrelu(
     """
     place, x = place_of(x, device, "x")
     settings = settings_of(up, down, padding, gain, slope, clamp, flip_filter)
-    fu, fd, b = place.taps(fu), place.taps(fd), place.bias(b, x)
+    fu, fd, b = place.taps(fu, "fu"), place.taps(fd, "fd"), place.bias(b, x)
     y = place.empty_planes(x, output_shape(x, fu, fd, settings))
     run(place, x, fu, fd, b, y, None, settings)
     result: Array = place.result(y)

@@ -1,12 +1,13 @@
 """Filters: their taps, and the prepared form that the kernels take."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sylvite import _native
+from sylvite._arrays import admitted, as_numpy, cuda_index, require_real
 from sylvite._devices import runner_on
 
 Taps = NDArray[np.float32]
@@ -22,22 +23,29 @@ def filter_size(f: Any, name: str = "f") -> tuple[int, int]:
     return shape[-1], shape[0]
 
 
-def host_taps(f: Any) -> Taps:
-    if not isinstance(f, np.ndarray) and hasattr(f, "__dlpack__"):
-        f = np.from_dlpack(f, device="cpu")
+def host_taps(f: Any, name: str) -> Taps:
+    if not isinstance(f, np.ndarray):
+        f = admitted(f, name)
+        f = as_numpy(f, name) if cuda_index(f) is None else np.from_dlpack(f, device="cpu")
+    if f.dtype.kind == "c":
+        require_real(f, name)
     return np.asarray(f, np.float32)
 
 
-def prepare(taps: Taps, device: str) -> "_native.Filter":
+def prepare(taps: Taps, device: str, capturing: bool = False) -> "_native.Filter":
     """Looked up by value, so changed taps are always noticed."""
-    return _prepare(taps.tobytes(), taps.shape, device)
+    return (_prepare_for_graph if capturing else _prepare)(taps.tobytes(), taps.shape, device)
 
 
-@lru_cache(maxsize=256)
-def _prepare(data: bytes, shape: tuple[int, ...], device: str) -> "_native.Filter":
+def _new_filter(data: bytes, shape: tuple[int, ...], device: str) -> "_native.Filter":
     # On a context of our own: a caller's stream may be destroyed before the filter is.
     runner = runner_on(device)
     return _native.Filter(runner, np.frombuffer(data, np.float32).reshape(shape))
+
+
+_prepare = lru_cache(maxsize=256)(_new_filter)
+# A graph may be replayed at any later time, so its filters are never dropped.
+_prepare_for_graph = cache(_new_filter)
 
 
 def setup_filter(
@@ -59,7 +67,7 @@ def setup_filter(
         separable: Keep 1-D taps 1-D, instead of taking their outer product. The default does so
             for 8 taps or more.
     """
-    taps = np.atleast_1d(host_taps(1 if f is None else f))
+    taps = np.atleast_1d(host_taps(1 if f is None else f, "f"))
     if 0 in filter_size(taps):
         raise ValueError("f is empty")
     if separable and taps.ndim == 2:

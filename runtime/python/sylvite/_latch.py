@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from sylvite import _native
 from sylvite._arguments import choice, factor, integer
-from sylvite._places import Array, place_of
+from sylvite._arrays import admitted, as_numpy
+from sylvite._limits import MAX_KEYPOINTS, check_rows
+from sylvite._places import Array, held_by_graphs, place_of
 
 MODES = {"pyramid": 0, "upright": 1, "opencv": 2}  # The values of the C API's enum.
 MAX_OFFSET = 24
@@ -30,7 +32,9 @@ def latch_table(path: str | os.PathLike[str] | None = None) -> NDArray[np.int8]:
 def _table_bytes(table: Any) -> bytes | None:
     if table is None:
         return None
-    rows = latch_table(table) if isinstance(table, (str, os.PathLike)) else np.asarray(table)
+    if isinstance(table, (str, os.PathLike)):
+        table = latch_table(table)
+    rows = as_numpy(admitted(table, "table"), "table")
     if rows.ndim != 2 or rows.shape[1] != 6 or rows.dtype.kind not in "iuf":
         raise ValueError(f"table must be rows of six integers, not {rows.dtype}{list(rows.shape)}")
     allowed = (rows >= -MAX_OFFSET) & (rows <= MAX_OFFSET) & (rows == rows.round())
@@ -39,7 +43,7 @@ def _table_bytes(table: Any) -> bytes | None:
         raise ValueError(
             f"table has {rows[row, column]} in row {row}; offsets are integers from -24 to 24"
         )
-    return rows.astype(np.int8).tobytes()
+    return bytes(rows.astype(np.int8).tobytes())
 
 
 def detect(
@@ -63,7 +67,12 @@ def detect(
         device: Where host arrays are processed; by default, where the image is.
     """
     place, pixels = place_of(image, device, "image")
-    keypoints = place.empty_of("float32", pixels, (factor(max_keypoints, "max_keypoints"), 4))
+    most = factor(max_keypoints, "max_keypoints")
+    if most > MAX_KEYPOINTS:
+        raise ValueError(f"max_keypoints is {most}; the limit is {MAX_KEYPOINTS}")
+    if not padded:
+        place.refuse_capture("detect waits for the device to count the keypoints; pass padded=True")
+    keypoints = place.empty_of("float32", pixels, (most, 4))
     count = place.empty_of("int32", pixels, (1,)) if padded else np.zeros(1, np.int32)
     _native.detect(
         place.runner,
@@ -104,7 +113,10 @@ def latch(
     if not 1 <= integer(nbytes, "nbytes") <= 64:
         raise ValueError(f"nbytes is {nbytes}; it must be 1 to 64")
     place, pixels = place_of(image, device, "image")
-    points = place_of(keypoints, None, "keypoints")[1]
+    points = place.operand(keypoints, "keypoints")
+    check_rows(points.shape, MAX_KEYPOINTS, "keypoints")
+    if place.is_capturing():
+        held_by_graphs.add(place)  # Its context owns the table's copy on the device.
     if isinstance(points, np.ndarray):
         points = points.astype(np.float32, copy=False)
         points = points.reshape(0, 4) if points.shape == (0,) else points
@@ -119,6 +131,5 @@ def latch(
         choice(mode, MODES, "mode"),
         _table_bytes(table),
     )
-    # As bytes, `descriptors[valid]` would pick rows 0 and 1. A bare DLPack object stays so.
-    flags = place.result(valid)
-    return place.result(descriptors), flags != 0 if hasattr(flags, "dtype") else flags
+    # As bytes, `descriptors[valid]` would pick rows 0 and 1.
+    return place.result(descriptors), place.booleans(place.result(valid))

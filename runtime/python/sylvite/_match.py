@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from sylvite import _native
+from sylvite._limits import MAX_MATCH_ROWS, check_rows
 from sylvite._places import Array, place_of
 
 
@@ -34,14 +35,17 @@ def match(
         device: Where host arrays are processed; by default, where `a` is.
     """
     place, queries = place_of(a, device, "a")
-    matches = place.empty_of("int32", queries, (*queries.shape[:1], 3))
+    place.refuse_capture("match waits for the device, to learn how many matches there are")
+    rows = queries.shape[:1]
+    check_rows(rows, MAX_MATCH_ROWS, "a")
+    matches = place.empty_of("int32", queries, (*rows, 3))
     count = np.zeros(1, np.int32)
     _native.match(
         place.runner,
         place.view(queries),
-        place.view(place_of(b, device, "b")[1]),
-        place.view(place.mask(valid_a)),
-        place.view(place.mask(valid_b)),
+        place.view(place.operand(b, "b")),
+        place.view(place.mask(valid_a, "valid_a")),
+        place.view(place.mask(valid_b, "valid_b")),
         place.view(matches),
         count,
         float(ratio),

@@ -2,44 +2,28 @@
 
 import sys
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
 from sylvite import _native
-from sylvite._devices import per_thread, runner_on
+from sylvite._arrays import admitted, as_numpy, cuda_index, is_a, namespace, require_real
+from sylvite._devices import per_thread, remember, runner_on
 from sylvite._filters import host_taps, prepare
 
 Array = TypeVar("Array")
 
-_DLPACK_CUDA = (2, 13)  # Plain and managed.
+# The filters and contexts whose device memory a CUDA graph reads. It may be replayed at any later
+# time, so they are never freed.
+held_by_graphs: set[object] = set()
 
 
-def _cuda_index(array: Any) -> int | None:
-    if isinstance(array, np.ndarray) or not hasattr(array, "__dlpack_device__"):
-        return None
-    kind, index = array.__dlpack_device__()
-    return int(index) if kind in _DLPACK_CUDA else None
-
-
-def _is_a(array: object, library: str, kind: str) -> bool:
-    """Without importing the library."""
-    return isinstance(array, getattr(sys.modules.get(library), kind, ()))
-
-
-def _namespace(array: Any) -> Any:
-    if hasattr(array, "__array_namespace__"):
-        return array.__array_namespace__()
-    return sys.modules.get(type(array).__module__.partition(".")[0])
-
-
-def _as_numpy(array: Any) -> Any:
-    if not isinstance(array, np.ndarray) and hasattr(array, "__dlpack__"):
-        return np.from_dlpack(array)
-    array = np.asarray(array)
-    if array.dtype.isnative and array.flags.aligned:
-        return array
-    return array.astype(array.dtype.newbyteorder("="))
+def _numbers(array: Any, name: str) -> Any:
+    array = as_numpy(array, name)
+    if array.dtype.kind not in "iuf":
+        raise TypeError(f"{name} must be an array of integers or floats, not {array.dtype}")
+    return array
 
 
 class Place:
@@ -50,9 +34,27 @@ class Place:
         self.device = runner.device
         self.stream = stream
 
+    def is_capturing(self) -> bool:
+        """Whether this place's stream is being captured. The default stream cannot be."""
+        return self.stream != 0 and self.runner.is_capturing()
+
+    def refuse_capture(self, reason: str) -> None:
+        """For a call that must wait for the device."""
+        if self.is_capturing():
+            raise RuntimeError(f"a CUDA graph cannot capture this call: {reason}")
+
+    def operand(self, array: Any, name: str) -> Any:
+        """A further array of the call, checked as the first is, in a form with a shape."""
+        array = admitted(array, name)
+        if isinstance(array, np.ndarray):
+            return _numbers(array, name)
+        if is_a(array, "torch", "Tensor") or is_a(array, "cupy", "ndarray"):
+            return array
+        return _native.Array(self.view(array), name)
+
     def view(self, array: Any) -> object:
         """What the compiled module takes for the array, once its producer's work is in order."""
-        if _cuda_index(array) is None:
+        if cuda_index(array) is None:
             return array
         return array.__dlpack__(stream=self.stream or 1)  # DLPack numbers the default stream 1.
 
@@ -70,15 +72,24 @@ class Place:
         """Of an array that this place made."""
         return array[:count]
 
-    def mask(self, flags: Any) -> Any:
+    def mask(self, flags: Any, name: str) -> Any:
         """Booleans as the uint8 that the library takes; anything else as it is."""
         if flags is None:
             return None
-        library = np if _cuda_index(flags) is None else _namespace(flags)
+        flags = admitted(flags, name)
+        library = np if cuda_index(flags) is None else namespace(flags)
         if library is np:
-            flags = _as_numpy(flags)
+            flags = as_numpy(flags, name)
         is_boolean = str(getattr(flags, "dtype", "")).endswith("bool")
         return library.asarray(flags, dtype=library.uint8) if is_boolean else flags
+
+    def booleans(self, flags: Any) -> Any:
+        """Of a result. A bare DLPack object stays bytes."""
+        return flags != 0 if hasattr(flags, "dtype") else flags
+
+    def scalar(self, value: int) -> Any:
+        """An int32 for the device to read."""
+        return np.array(value, np.int32)
 
     def empty_like(self, like: Any) -> Any:
         """Keeps the order of the strides where the library can."""
@@ -92,13 +103,19 @@ class Place:
 
     def bias(self, b: Any, like: Any) -> Any:
         """`b` in the type of `like`."""
-        return None if b is None else _as_numpy(b).astype(like.dtype, copy=False)
+        if b is None:
+            return None
+        b = as_numpy(admitted(b, "b"), "b")
+        if b.dtype.kind == "c":
+            require_real(b, "b")
+        return b.astype(like.dtype, copy=False)
 
     def int32(self, array: Any, shape: tuple[int, ...], name: str) -> Any:
         """`array`, left where it is, and repeated if it has fewer dimensions than `shape`."""
-        library = np if _cuda_index(array) is None else _namespace(array)
+        array = admitted(array, name)
+        library = np if cuda_index(array) is None else namespace(array)
         if library is np:
-            array = _as_numpy(array)
+            array = as_numpy(array, name)
         elif not hasattr(library, "broadcast_to"):
             return array
         if "int" not in str(array.dtype):
@@ -109,25 +126,33 @@ class Place:
             array = library.asarray(library.clip(wide, -(2**24), 2**24), dtype=library.int32)
         return library.broadcast_to(array, shape) if array.shape == shape[1:] else array
 
-    def taps(self, f: Any) -> Any:
+    def taps(self, f: Any, name: str) -> Any:
         """A filter as something with a shape, for `prepared`."""
-        return None if f is None else host_taps(f)
+        if f is None:
+            return None
+        if self.stream != 0 and cuda_index(admitted(f, name)) is not None:
+            self.refuse_capture(f"reading {name} waits for the GPU; keep the filter on the host")
+        return host_taps(f, name)
 
     def prepared(self, taps: Any) -> "_native.Filter | None":
-        return None if taps is None else prepare(taps, self.device)
+        return None if taps is None else prepare(taps, self.device, self.is_capturing())
+
+
+def _cupy_scratch(device: Any, stream: int, size: int) -> object:
+    with device:
+        return sys.modules["cupy"].empty(size, np.uint8).__dlpack__(stream=stream or 1)
 
 
 class CupyPlace(Place):
-    """On CuPy's current stream, with its allocator."""
+    """On a CuPy stream, with its allocator. CuPy's own work needs the arrays' device current."""
 
-    def __init__(self, index: int, stream: int) -> None:
+    def __init__(self, index: int, stream: Any) -> None:
         self.cupy = sys.modules["cupy"]
         self.owner = self.cupy.cuda.Device(index)
-        super().__init__(_native.Runner.adopt_cuda(index, stream, self._scratch), stream)
-
-    def _scratch(self, size: int) -> object:
-        with self.owner:
-            return self.view(self.cupy.empty(size, np.uint8))
+        self.stream_object = stream  # Held, or CuPy could destroy the stream before the context.
+        # A bound method would make a cycle through the runner, which Python cannot collect.
+        scratch = partial(_cupy_scratch, self.owner, stream.ptr)
+        super().__init__(_native.Runner.adopt_cuda(index, stream.ptr, scratch), stream.ptr)
 
     def empty(self, like: Any, shape: Sequence[int]) -> Any:
         with self.owner:
@@ -142,8 +167,27 @@ class CupyPlace(Place):
             return self.cupy.empty_like(like)
 
     def bias(self, b: Any, like: Any) -> Any:
+        if b is None:
+            return None
+        b = admitted(b, "b")
+        if cuda_index(b) is None:
+            return super().bias(b, like)
+        if getattr(b, "dtype", None) is not like.dtype:
+            require_real(b, "b")
         with self.owner:
-            return None if b is None else self.cupy.asarray(b, like.dtype)
+            return self.cupy.asarray(b, like.dtype)
+
+    def mask(self, flags: Any, name: str) -> Any:
+        with self.owner:
+            return super().mask(flags, name)
+
+    def booleans(self, flags: Any) -> Any:
+        with self.owner:
+            return super().booleans(flags)
+
+    def int32(self, array: Any, shape: tuple[int, ...], name: str) -> Any:
+        with self.owner:
+            return super().int32(array, shape, name)
 
 
 class DLPackPlace(Place):
@@ -152,7 +196,7 @@ class DLPackPlace(Place):
     def __init__(self, runner: _native.Runner, original: Any) -> None:
         super().__init__(runner)
         self.original = original
-        self.library = _namespace(original)
+        self.library = namespace(original)
 
     def empty(self, like: Any, shape: Sequence[int]) -> Any:
         return like.empty(self.runner, shape, "")
@@ -171,11 +215,15 @@ class DLPackPlace(Place):
         exported = array.exported()
         if hasattr(self.library, "from_dlpack"):
             return self.library.from_dlpack(exported)
-        return np.from_dlpack(exported) if _cuda_index(exported) is None else exported
+        return np.from_dlpack(exported) if cuda_index(exported) is None else exported
 
     def bias(self, b: Any, like: Any) -> Any:
-        if b is None or not hasattr(self.library, "asarray"):
+        if b is None:
+            return None
+        b = admitted(b, "b")
+        if not hasattr(self.library, "asarray"):
             return b
+        require_real(b, "b")
         return self.library.asarray(b, dtype=self.original.dtype)
 
 
@@ -187,26 +235,29 @@ def check_resident(device: str | None, index: int, name: str) -> None:
 def place_of(array: Any, device: str | None, name: str) -> tuple[Place, Any]:
     """The place for a call on `array`, and the array in the form that the place takes."""
     device = None if device is None else str(device)
-    if isinstance(array, np.ndarray) or not hasattr(array, "__dlpack__"):
-        array = _as_numpy(array)
-        if array.dtype.kind not in "iuf":
-            raise TypeError(f"{name} must be an array of integers or floats, not {array.dtype}")
+    if not isinstance(array, np.ndarray):
+        array = admitted(array, name)
+    if isinstance(array, np.ndarray):
+        array = _numbers(array, name)
         return Place(runner_on(device or "cpu")), array
 
-    if _is_a(array, "torch", "Tensor"):
-        from sylvite._torch_place import place_without_gradients
+    if is_a(array, "torch", "Tensor"):
+        from sylvite._torch_place import place_on
 
-        return place_without_gradients(array, device, name), array.resolve_neg()
+        return place_on(array, device, name), array
 
-    index = _cuda_index(array)
+    index = cuda_index(array)
     if index is not None:
         check_resident(device, index, name)
         device = f"cuda:{index}"
-        if _is_a(array, "cupy", "ndarray"):
+        if is_a(array, "cupy", "ndarray"):
             with array.device:
-                key = ("cupy", index, sys.modules["cupy"].cuda.get_current_stream().ptr)
-            if key not in per_thread.cache:
-                per_thread.cache[key] = CupyPlace(*key[1:])
-            return per_thread.cache[key], array
+                stream = sys.modules["cupy"].cuda.get_current_stream()
+            key = ("cupy", index, stream.ptr)
+            known: Place | None = per_thread.cache.get(key)
+            if known is None:
+                known = CupyPlace(index, stream)
+                remember(key, known, known.is_capturing())
+            return known, array
     place = DLPackPlace(runner_on(device or "cpu"), array)
     return place, _native.Array(place.view(array), name)

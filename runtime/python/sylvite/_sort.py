@@ -7,6 +7,7 @@ import numpy as np
 
 from sylvite import _native
 from sylvite._arguments import integer, integers
+from sylvite._arrays import admitted, is_a
 from sylvite._places import Array, Place, place_of
 
 Bits = Sequence[int]
@@ -32,10 +33,14 @@ def digit_range(bits: Bits) -> tuple[int, int]:
 def _count(place: Place, count: Any) -> object:
     if count is None:
         return None
-    if isinstance(count, (np.ndarray, np.generic)) and count.size == 1:
+    if hasattr(count, "shape"):
+        count = admitted(count, "count")
+    if isinstance(count, np.ndarray) and count.size == 1:
         count = count.item()
+    elif is_a(count, "torch", "Tensor") and count.is_cpu and count.numel() == 1:
+        count = min(max(count.item(), -(2**31)), 2**31 - 1)
     if not hasattr(count, "__dlpack__"):
-        return np.array(integer(count, "count"), np.int32)
+        return place.view(place.scalar(integer(count, "count")))
     return place.view(place.int32(count, (1,), "count") if hasattr(count, "long") else count)
 
 

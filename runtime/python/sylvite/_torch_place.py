@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.utils.dlpack import to_dlpack  # type: ignore[attr-defined]
 
 from sylvite import _native
-from sylvite._devices import per_thread, runner_on
+from sylvite._arrays import admitted, as_numpy, refuse_gradient, require_real
+from sylvite._devices import per_thread, remember, runner_on
 from sylvite._filters import Taps, prepare
-from sylvite._places import Place, check_resident
+from sylvite._places import Place, check_resident, held_by_graphs
 
 
 def empty(like: Tensor, shape: Sequence[int]) -> Tensor:
@@ -29,7 +31,24 @@ def empty_planes(like: Tensor, shape: Sequence[int]) -> Tensor:
 
 
 def host_taps(f: Tensor) -> Taps:
-    return (f if f.dtype is torch.float32 else f.float()).numpy(force=True)
+    if f.dtype is not torch.float32:
+        require_real(f, "the filter")
+        f = f.float()
+    return f.numpy(force=True)
+
+
+_BITS = {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
+# The types that the library has.
+NUMBERS = {
+    *_BITS.values(),
+    *(torch.int8, torch.uint16, torch.uint32, torch.uint64),
+    *(torch.float16, torch.bfloat16, torch.float32, torch.float64),
+}
+
+
+def as_bits(tensor: Tensor) -> Tensor:
+    """A view as integers of the same size."""
+    return tensor.resolve_conj().view(_BITS[tensor.dtype.itemsize])
 
 
 class _Known(NamedTuple):
@@ -42,8 +61,8 @@ class _Known(NamedTuple):
 
 
 known_filters: dict[object, _Known] = {}
-# A CUDA graph may replay at any later time, and reads the taps of these.
-_captured_filters: "set[_native.Filter]" = set()
+# Each view of a tensor has an entry for as long as the tensor lives, so the oldest must go.
+MAX_KNOWN_FILTERS = 1024
 _READS_TENSORS = _native.Array.read_directly(Tensor)
 
 
@@ -66,6 +85,8 @@ def resident_filter(f: Tensor, device: str, capturing: bool) -> "_native.Filter"
         )
     prepared = prepare(host_taps(f), device)
     owner = weakref.ref(f if base is None else base, partial(known_filters.pop, key))
+    if len(known_filters) >= MAX_KNOWN_FILTERS:
+        known_filters.pop(next(iter(known_filters.copy())), None)  # Other threads change it too.
     known_filters[key] = _Known(state, prepared, owner, f.untyped_storage())
     return prepared
 
@@ -88,33 +109,45 @@ class TorchPlace(Place):
         return like.new_empty(size=(*shape,), dtype=getattr(torch, dtype))
 
     def bias(self, b: Any, like: Tensor) -> Tensor | None:
-        return None if b is None else torch.as_tensor(b, dtype=like.dtype)
+        if b is None:
+            return None
+        b = admitted(b, "b")
+        if getattr(b, "dtype", None) is not like.dtype:
+            require_real(b, "b")
+        if isinstance(b, np.ndarray):
+            b = as_numpy(b, "b").copy()  # PyTorch takes no negative stride.
+        return torch.as_tensor(b, dtype=like.dtype)
+
+    def scalar(self, value: int) -> Any:
+        if not self.is_capturing():
+            return super().scalar(value)
+        # A graph keeps the value of a fill, but only the address of a copy from the host.
+        return torch.full((), value, dtype=torch.int32, device=self.device)
 
     def int32(self, array: Any, shape: tuple[int, ...], name: str) -> Any:
         if not isinstance(array, Tensor):
             return super().int32(array, shape, name)
         if array.dtype is not torch.int32:
-            if array.is_floating_point():
+            if array.is_floating_point() or array.is_complex():
                 raise TypeError(f"{name} must hold integers, not {array.dtype}")
             array = array.long().clamp(-(2**31), 2**31 - 1).int()
         return array.expand(shape) if array.shape == shape[1:] else array
 
-    def taps(self, f: Any) -> Any:
-        return f if isinstance(f, Tensor) else super().taps(f)
+    def taps(self, f: Any, name: str) -> Any:
+        if not isinstance(f, Tensor):
+            return super().taps(f, name)
+        refuse_gradient(f, name)
+        return f
 
     def prepared(self, taps: Any) -> "_native.Filter | None":
-        if taps is None:
-            return None
-        # The default stream cannot be captured.
-        capturing = self.stream != 0 and torch.cuda.is_current_stream_capturing()
         if not isinstance(taps, Tensor):
-            prepared = prepare(taps, self.device)
-        elif taps.is_cpu:
-            prepared = prepare(host_taps(taps), self.device)
-        else:
-            prepared = resident_filter(taps, self.device, capturing)
+            return super().prepared(taps)
+        if taps.is_cpu:
+            return super().prepared(host_taps(taps))
+        capturing = self.is_capturing()
+        prepared = resident_filter(taps, self.device, capturing)
         if capturing:
-            _captured_filters.add(prepared)
+            held_by_graphs.add(prepared)
         return prepared
 
 
@@ -138,15 +171,15 @@ def place_of(x: Tensor) -> TorchPlace:
         raise ValueError(f"sylvite runs on CPU and NVIDIA tensors, but this one is on {x.device}")
     place: TorchPlace | None = per_thread.cache.get(key)
     if place is None:
-        place = per_thread.cache[key] = _open(x.device, key[2])
+        place = _open(x.device, key[2])
+        remember(key, place, place.is_capturing())
     if key[1] < 0:
         place.runner.set_threads(torch.get_num_threads())
     return place
 
 
-def place_without_gradients(x: Tensor, device: str | None, name: str) -> TorchPlace:
-    if x.requires_grad and torch.is_grad_enabled():
-        raise ValueError(f"{name} requires a gradient; use sylvite.torch, or detach it")
+def place_on(x: Tensor, device: str | None, name: str) -> TorchPlace:
+    """For `sylvite`'s own functions, which may run a CPU tensor on another device."""
     if x.is_cuda:
         check_resident(device, x.get_device(), name)
     elif device not in (None, "cpu"):

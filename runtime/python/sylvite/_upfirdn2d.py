@@ -6,6 +6,7 @@ from typing import Any
 from sylvite import _native
 from sylvite._arguments import Integers, factors, sides
 from sylvite._filters import filter_size
+from sylvite._limits import MAX_AXIS_SAMPLES, MAX_FACTOR
 from sylvite._places import Array, Place, place_of
 
 # up, down, padding, flip_filter, gain
@@ -39,14 +40,24 @@ def resampled_shape(
         raise ValueError(f"x must be [N, C, H, W], but its shape is {tuple(shape)}")
     batch, channels, height, width = shape
     taps_x, taps_y = taps
-    width = width * up[0] + padding[0] + padding[1]
-    height = height * up[1] + padding[2] + padding[3]
+    (up_x, up_y), (down_x, down_y), (left, right, top, bottom) = up, down, padding
+    if up_x > MAX_FACTOR or up_y > MAX_FACTOR:
+        raise ValueError(f"up is above {MAX_FACTOR}")
+    width = width * up_x + left + right
+    height = height * up_y + top + bottom
+    # Comparing a symbolic size would add a condition to the graph that is being traced.
+    if type(width) is type(height) is int and (
+        width > MAX_AXIS_SAMPLES or height > MAX_AXIS_SAMPLES
+    ):
+        raise ValueError(
+            f"x, upsampled and with padding, is {height}×{width}: a side is above 2^28"
+        )
     if width < taps_x or height < taps_y:
         raise ValueError(
             f"the output would be empty: x, upsampled and with padding, is {height}×{width}, "
             f"but filtering takes {taps_y}×{taps_x}"
         )
-    return batch, channels, (height - taps_y) // down[1] + 1, (width - taps_x) // down[0] + 1
+    return batch, channels, (height - taps_y) // down_y + 1, (width - taps_x) // down_x + 1
 
 
 def output_shape(x: Any, f: Any, settings: Settings) -> Sequence[int]:
@@ -63,7 +74,7 @@ def run(place: Place, x: Any, f: Any, settings: Settings) -> Any:
 
 def _resample(x: Array, f: Any, settings: Settings, device: str | None, center: bool) -> Array:
     place, x = place_of(x, device, "x")
-    f = place.taps(f)
+    f = place.taps(f, "f")
     result: Array = run(place, x, f, centered(f, settings) if center else settings)
     return result
 

@@ -10,11 +10,8 @@ from torch.compiler import is_compiling
 
 from sylvite import _concat
 from sylvite._arguments import integer
-from sylvite._torch_place import empty_planes, place_of
+from sylvite._torch_place import NUMBERS, empty_planes, place_of
 from sylvite.torch._custom_op import PLAIN_TYPES, check_tensor, is_watched, register
-
-_BITS = {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
-_NUMBERS = {*_BITS.values(), torch.float16, torch.bfloat16, torch.float32, torch.float64}
 
 
 def _fake(arrays: Sequence[Tensor], axis: int) -> Tensor:
@@ -25,14 +22,9 @@ def _fake(arrays: Sequence[Tensor], axis: int) -> Tensor:
 
 def _kernel(arrays: Sequence[Tensor], axis: int) -> Any:
     dtype = arrays[0].dtype
-    if dtype in _NUMBERS:
+    if dtype in NUMBERS:
         return _concat.run(place_of(arrays[0]), arrays, axis)
-    if dtype.itemsize not in _BITS:
-        raise TypeError(f"elements must have 1, 2, 4 or 8 bytes, which {dtype} has not")
-    if any(array.dtype != dtype for array in arrays):
-        raise ValueError(f"every array must be {dtype}, as arrays[0] is")
-    bits = [array.resolve_conj().view(_BITS[dtype.itemsize]) for array in arrays]
-    return _kernel(bits, axis).view(dtype)
+    return _kernel(_concat.as_bits(arrays), axis).view(dtype)
 
 
 def _save(ctx: Any, inputs: Sequence[Any], output: Tensor) -> None:

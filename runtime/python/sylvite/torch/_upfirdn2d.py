@@ -131,6 +131,9 @@ def setup_filter(
     separable: bool | None = None,
 ) -> Tensor:
     """`sylvite.setup_filter`, as a float32 tensor on `device`."""
-    taps = host_taps(f) if isinstance(f, Tensor) else f
+    taps = f
+    if isinstance(f, Tensor):
+        check_filter(f, "f")
+        taps = host_taps(f)
     taps = _filters.setup_filter(taps, None, normalize, flip_filter, gain, separable)
     return torch.tensor(taps, device=device)
