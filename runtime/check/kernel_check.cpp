@@ -22,16 +22,6 @@ Problems awkward(const Context& context, const ProblemFactory& factory,
   return {};
 }
 
-// The largest that is still small comes first, and then the nearest to it in size.
-void order_for_quick(Problems& problems) {
-  const auto rank = [](const std::unique_ptr<Problem>& problem) {
-    const std::int64_t elements = detail::element_count(problem->inputs.at(0));
-    return elements <= 1 << 16 ? -elements : elements;
-  };
-  std::stable_sort(problems.begin(), problems.end(),
-                   [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
-}
-
 void check_unguarded(const Context& context, Problem& problem, const char* variant) {
   std::list<std::vector<char>> host_memory;
   std::list<Array> device_memory;
@@ -61,7 +51,7 @@ void check_unguarded(const Context& context, Problem& problem, const char* varia
   if (!mismatch.empty()) throw std::runtime_error(mismatch);
 }
 
-// A driver may choose a kernel and then have no need of it, so its launches are watched.
+// A driver may choose a kernel and then not launch it, so the check wraps the kernel's entry point.
 thread_local struct {
   int (*entry)(void**);
   bool launched;
@@ -87,7 +77,8 @@ std::vector<detail::Kernel> kernels_for(const BuiltOperator& op, const Device& d
 
 Problems problems_for(const Context& context, const BuiltOperator& op, const detail::Kernel& kernel,
                       std::string* unavailable) {
-  // A workload takes on the spec's value for each field that the two share, such as a type.
+  // Where a workload has a field of the same name as the spec, such as a type, it takes the spec's
+  // value. That is how a few workloads reach every variant.
   std::string shared;
   for (const auto& [name, value] : parse_assignments(kernel.spec)) {
     const std::string field = std::string(name).append(":").append(value);
@@ -128,7 +119,6 @@ KernelCheck check_kernel(const Context& context, const BuiltOperator& op,
   };
   try {
     Problems problems = problems_for(context, op, kernel, &result.skipped);
-    if (options.quick) order_for_quick(problems);
     for (auto& problem : problems) {
       watched = {kernel.entry, false};
       if (options.guarded) {

@@ -19,8 +19,8 @@ Problems problems_for(const Context& context, const BuiltOperator& op, const det
                       std::string* unavailable = nullptr);
 
 struct CheckOptions {
-  bool quick = false;   // One call of a few tiles.
-  bool guarded = true;  // Else each tensor is a whole allocation, as a memory checker needs.
+  bool quick = false;   // Only the first problem that launches the kernel.
+  bool guarded = true;  // If not, each tensor is a whole allocation, as a memory checker needs.
 };
 
 struct KernelCheck {

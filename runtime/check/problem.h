@@ -60,7 +60,9 @@ struct ProblemFactory {
 // nothing, as the context may only pose as the device. `P::Workload` has:
 //   void declare(SpecFields&);               the fields of a workload's "call" in variants.json
 //   std::vector<Workload> awkward() const;   small ones like it, at sizes that tiles do not divide
-// Those that a variant does not fit are left out of its checks, but one must remain.
+// Those that a variant does not fit are left out of its checks, but one must remain. A quick check
+// takes the first that launches the kernel. So that one should run each of the kernel's loops at
+// least twice, which is when a missing barrier shows, and be small enough for a simulator.
 template <class P>
 ProblemFactory factory_of() {
   using Workload = typename P::Workload;

@@ -71,8 +71,8 @@ class JpegProblem : public Problem {
     // The first four suit the aligned variants too.
     [[nodiscard]] std::vector<Workload> awkward() const {
       std::vector<Workload> small;
-      for (const auto& [rows, columns, level] : std::vector<std::array<int, 3>>{{8, 16, 50},
-                                                                                {72, 144, 75},
+      for (const auto& [rows, columns, level] : std::vector<std::array<int, 3>>{{72, 144, 75},
+                                                                                {8, 16, 50},
                                                                                 {280, 592, 95},
                                                                                 {88, 1104, 5},
                                                                                 {1, 1, 50},

@@ -20,13 +20,18 @@ class MatchProblem : public Problem {
       field("rows", rows);
       field("bytes", bytes);
       field("cross_check", cross_check);
+      // A spec's name for the descriptor's length.
+      int words = 0;
+      field("words", words);
+      if (words != 0) bytes = 4 * words;
     }
-    // With over 256 × 64 rows, the search takes each chunk through shared memory in two batches.
+    // The rows are cut into at most 256 chunks, and the search takes a chunk through shared memory
+    // 64 rows at a time. So its loop repeats only beyond 16,384 rows.
     [[nodiscard]] std::vector<Workload> awkward() const {
-      return {{259, 301, bytes, true},
+      return {{1, 16500, bytes, false},
+              {259, 301, bytes, true},
               {3, 5, bytes, false},
-              {70, 41, 29, false},
-              {1, 16500, bytes, false}};
+              {70, 41, 29, false}};
     }
   };
 

@@ -16,7 +16,7 @@ class ScanProblem : public Problem {
     int length = 1 << 24;
 
     void declare(SpecFields& field) { field("length", length); }
-    [[nodiscard]] static std::vector<Workload> awkward() { return {{1}, {40001}, {1000003}}; }
+    [[nodiscard]] static std::vector<Workload> awkward() { return {{40001}, {1}, {1000003}}; }
   };
 
   ScanProblem(const Context& /*context*/, const Workload& w) {

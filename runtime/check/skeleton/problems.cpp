@@ -17,7 +17,7 @@ class SkeletonProblem : public Problem {
       field("radius", radius);
     }
     [[nodiscard]] std::vector<Workload> awkward() const {
-      return {{1, 1, radius}, {67, 1031, radius}};
+      return {{67, 1031, radius}, {1, 1, radius}};
     }
   };
 

@@ -44,22 +44,34 @@ class SortProblem : public Problem {
  public:
   struct Workload {
     int length = 1 << 24;
-    // Of an item: a 32-bit key; with a value; a 64-bit key and a value of 4 bytes, or of 8.
+    // An item's 32-bit words. 1: a key. 2: a key and a value. 3 and 4: a 64-bit key, and a value of
+    // 4 or 8 bytes.
     int words = 1;
-    sort::Step step = sort::Step::scatter;  // Two of them come with other calls than a sort.
+    sort::Step step = sort::Step::scatter;  // `indices` and `histogram` have calls of their own.
+    bool one_pass = false;                  // Whether to order by the lowest digit alone.
 
     void declare(SpecFields& field) {
       field("length", length);
       field("words", words);
       sort::declare_step(field, step);
     }
+    // The scatter's loop over other tiles' counts repeats from 10 tiles on, and the scan kernel
+    // runs from 33. One pass is enough to show both, and a simulator has time for it.
     [[nodiscard]] std::vector<Workload> awkward() const {
-      return {{1, words, step}, {20001, words, step}, {1100001, words, step}};
+      return {{35001, words, step, true},
+              {150001, words, step, true},
+              {1, words, step},
+              {20001, words, step},
+              {1100001, words, step}};
     }
   };
 
   SortProblem(const Context& /*context*/, const Workload& w)
       : step_(w.step), length_(w.length), key_mask_(w.words > 2 ? UINT64_MAX : UINT32_MAX) {
+    if (w.one_pass) {
+      options_.high_bit = sort::digit_bits;
+      ordered_bits_ = sort::digit_values - 1;
+    }
     inputs = outputs = {view(nullptr, w.words > 2 ? SYLVITE_UINT64 : SYLVITE_UINT32, {w.length})};
     if (step_ == sort::Step::histogram) {
       outputs = {view(nullptr, SYLVITE_UINT32, {sort::digit_values})};
@@ -82,9 +94,10 @@ class SortProblem : public Problem {
   sylvite_status call(sylvite_context* context, sylvite_call* request, const Tensors& in,
                       const Tensors& out) const override {
     if (step_ == sort::Step::histogram) return Histogram{in[0], out[0]}(context, request);
-    if (step_ == sort::Step::indices) return Argsort{in[0], out[0]}(context, request);
-    if (in.size() == 1) return Sort{in[0], out[0]}(context, request);
-    return Sort{in[0], out[0], in[1], out[1]}(context, request);
+    if (step_ == sort::Step::indices) return Argsort{in[0], out[0], options_}(context, request);
+    if (in.size() == 1)
+      return Sort{in[0], out[0], std::nullopt, std::nullopt, options_}(context, request);
+    return Sort{in[0], out[0], in[1], out[1], options_}(context, request);
   }
 
   [[nodiscard]] std::string mismatch(const Tensors& out) const override {
@@ -96,12 +109,13 @@ class SortProblem : public Problem {
     uint64_t checksum = 0;
     for (int64_t i = 0; i < length_; ++i) {
       const uint64_t position = has_positions ? positions[i] : i;
-      const std::pair item(has_keys ? keys[i] : key_at(position), position);
-      const bool belongs = position < static_cast<uint64_t>(length_) &&
-                           (!has_positions || item.first == key_at(position));
+      const uint64_t key = has_keys ? keys[i] : key_at(position);
+      const std::pair item(key & ordered_bits_, position);
+      const bool belongs =
+          position < static_cast<uint64_t>(length_) && (!has_positions || key == key_at(position));
       if (!belongs || (i > 0 && item <= previous)) return "item " + std::to_string(i) + " is wrong";
       previous = item;
-      checksum += scrambled(item.first);
+      checksum += scrambled(key);
     }
     return checksum == checksum_ ? "" : "the keys are not those that went in";
   }
@@ -124,6 +138,8 @@ class SortProblem : public Problem {
   sort::Step step_;
   int64_t length_;
   uint64_t key_mask_;
+  SortOptions options_;
+  uint64_t ordered_bits_ = UINT64_MAX;
   uint64_t checksum_ = 0;
 };
 
