@@ -1,9 +1,21 @@
 #include "autotune/records/json.h"
 
+#include <algorithm>
+
 namespace sylvite::tune {
 
-void check_version(const Json& document) {
-  const int version = document.at("version");
+namespace {
+
+std::string value_from_json(const Field& value) {
+  const Json& json = value.json();
+  value.must_be(json.is_primitive() && !json.is_null(), "a number, text, true or false");
+  return json.is_string() ? value.text() : json.dump();
+}
+
+}  // namespace
+
+void check_version(const Field& document) {
+  const std::int64_t version = document.at("version").whole_number();
   if (version != format_version) {
     throw std::runtime_error("it has version " + std::to_string(version) +
                              ", and this sylvite reads up to " + std::to_string(format_version));
@@ -16,19 +28,15 @@ Json value_to_json(const std::string& value) {
   return value;
 }
 
-std::string value_from_json(const Json& value) {
-  return value.is_number() || value.is_boolean() ? value.dump() : value.get<std::string>();
-}
-
 Json knobs_to_json(const Setting& knobs) {
   Json json = Json::object();
   for (const auto& [name, value] : knobs) json[name] = value_to_json(value);
   return json;
 }
 
-Setting knobs_from_json(const Json& knobs) {
+Setting knobs_from_json(const Field& knobs) {
   Setting setting;
-  for (const auto& [name, value] : knobs.get_ref<const Json::object_t&>()) {
+  for (const auto& [name, value] : knobs.members()) {
     setting[name] = value_from_json(value);
   }
   return setting;
@@ -42,13 +50,12 @@ Json axes_to_json(const std::vector<Axis>& axes) {
   return json;
 }
 
-std::vector<Axis> axes_from_json(const Json& axes) {
+std::vector<Axis> axes_from_json(const Field& axes) {
   std::vector<Axis> read;
-  for (const auto& [name, values] : axes.get_ref<const Json::object_t&>()) {
-    if (!values.is_array()) throw std::runtime_error("knob " + name + " needs a list of values");
-    if (values.empty()) throw std::runtime_error("knob " + name + " has no values");
+  for (const auto& [name, values] : axes.members()) {
+    if (values.items().empty()) throw std::runtime_error("knob " + name + " has no values");
     std::vector<std::string>& known = read.emplace_back(Axis{name, {}}).values;
-    for (const Json& value : values) {
+    for (const Field& value : values.items()) {
       const std::string text = value_from_json(value);
       if (std::find(known.begin(), known.end(), text) == known.end()) known.push_back(text);
     }
@@ -64,10 +71,11 @@ Json key_to_json(const Key& key) {
           {"halide", key.halide},   {"sources", key.sources}};
 }
 
-Key key_from_json(const Json& json) {
-  return {json.at("device"),  json.at("architecture"), json.at("backend"), json.at("operator"),
-          json.at("variant"), json.at("workload"),     json.at("call"),    json.at("size"),
-          json.at("halide"),  json.at("sources")};
+Key key_from_json(const Field& fields) {
+  const auto text = [&](const char* key) { return fields.at(key).text(); };
+  return {text("device"),  text("architecture"), text("backend"), text("operator"),
+          text("variant"), text("workload"),     text("call"),    fields.at("size").number(),
+          text("halide"),  text("sources")};
 }
 
 }  // namespace sylvite::tune

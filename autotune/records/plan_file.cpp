@@ -29,17 +29,26 @@ void write_plan(const std::filesystem::path& bundle, const std::vector<Task>& ta
 std::vector<Task> read_plan(const std::filesystem::path& bundle) {
   const std::string content = read_file(bundle / plan_name);
   return reading(bundle / plan_name, [&] {
-    const Json document = Json::parse(content);
+    const Json json = Json::parse(content);
+    const Field document(json);
     check_version(document);
     std::vector<Task> tasks;
-    for (const Json& json : document.at("tasks")) {
-      const Recipe recipe{json.at("generator"), json.at("generator_hash"), json.at("target"),
-                          json.at("arguments"), json.at("foreign")};
-      Space space = Space::product(axes_from_json(json.at("knobs")));
-      json.at("points").get_to(space.points);
-      tasks.push_back({key_from_json(json), json.at("spec"), recipe, space,
-                       knobs_from_json(json.at("default"))});
+    for (const Field& fields : document.at("tasks").items()) {
+      Task& task = tasks.emplace_back();
+      task.key = key_from_json(fields);
+      task.spec = fields.at("spec").text();
+      task.recipe = {fields.at("generator").text(), fields.at("generator_hash").text(),
+                     fields.at("target").text(), fields.at("arguments").texts(),
+                     fields.at("foreign").flag()};
+      task.defaults = knobs_from_json(fields.at("default"));
+      const Space whole = Space::product(axes_from_json(fields.at("knobs")));
+      task.space.axes = whole.axes;
+      for (const Field& point : fields.at("points").items()) {
+        point.must_be(whole.contains(point.whole_number()), "the number of a combination of knobs");
+        task.space.points.push_back(point.whole_number());
+      }
     }
+    if (tasks.empty()) throw BadField("'tasks' is empty");
     return tasks;
   });
 }

@@ -8,23 +8,27 @@
 namespace sylvite::tune {
 namespace {
 
-Size overlaid(Size size, const Json& json) {
-  for (const auto& [name, value] : json.get_ref<const Json::object_t&>()) {
-    if (!value.is_array()) {
-      size.scalars[name] =
-          value.is_boolean() ? static_cast<double>(value.get<bool>()) : value.get<double>();
+// `size`, with the buffers and scalars that `changes` names replaced.
+Size overlaid(Size size, const Field& changes) {
+  for (const auto& [name, value] : changes.members()) {
+    const Json& json = value.json();
+    if (!json.is_array()) {
+      value.must_be(json.is_number() || json.is_boolean(), "a list of extents or a scalar's value");
+      size.scalars[name] = json.is_boolean() ? static_cast<double>(value.flag()) : value.number();
       continue;
     }
-    for (const Json& extent : value) {
-      if (extent.is_number_integer() && extent > 0 && extent <= INT32_MAX) continue;
-      throw std::runtime_error("the extents of " + name + " must be positive integers");
+    std::vector<int>& extents = size.buffers[name] = {};
+    for (const Field& extent : value.items()) {
+      const std::int64_t length = extent.whole_number();
+      extent.must_be(length > 0 && length <= INT32_MAX, "a positive 32-bit integer");
+      extents.push_back(static_cast<int>(length));
     }
-    value.get_to(size.buffers[name]);
   }
   return size;
 }
 
-// The same cut from every long extent keeps an input's margin over an output.
+// Takes the same amount from every long extent, so that an input which is larger than its output,
+// as a stencil's is, stays larger by as much.
 Size shortened(Size size, int cut) {
   for (auto& [name, extents] : size.buffers) {
     for (int& extent : extents) extent -= extent > 32 ? cut : 0;
@@ -36,9 +40,11 @@ Size shortened(Size size, int cut) {
 
 Sizes parse_sizes(const std::string& text) {
   const Json json = Json::parse(text);
-  Sizes sizes{overlaid({}, json.at("timed")), {}, json.value("tolerance", 1e-5)};
-  for (const Json& size : json.value("checked", Json::array())) {
-    sizes.checked.push_back(overlaid(sizes.timed, size));
+  const Field fields(json);
+  Sizes sizes{overlaid({}, fields.at("timed")), {}, 1e-5};
+  if (const auto tolerance = fields.find("tolerance")) sizes.tolerance = tolerance->number();
+  if (const auto checked = fields.find("checked")) {
+    for (const Field& size : checked->items()) sizes.checked.push_back(overlaid(sizes.timed, size));
   }
   if (sizes.checked.empty()) sizes.checked = {shortened(sizes.timed, 1), shortened(sizes.timed, 6)};
   return sizes;
@@ -47,27 +53,29 @@ Sizes parse_sizes(const std::string& text) {
 SpaceFile read_space_file(const std::filesystem::path& file) {
   const std::string content = read_file(file);
   return reading(file, [&] {
-    const Json document = Json::parse(content);
+    const Json json = Json::parse(content);
+    const Field document(json);
     check_version(document);
     const std::set<std::string> known{"version", "generator", "target",
                                       "fixed",   "knobs",     "threads"};
     Json sizes = Json::object();
-    for (const auto& [name, value] : document.get_ref<const Json::object_t&>()) {
+    for (const auto& [name, value] : document.members()) {
       if (name == "timed" || name == "checked" || name == "tolerance") {
-        sizes[name] = value;
+        sizes[name] = value.json();
       } else if (known.count(name) == 0) {
         throw std::runtime_error("a space has no key '" + name + "'");
       }
     }
-    SpaceFile space{document.at("generator"),
-                    document.value("target", ""),
-                    knobs_from_json(document.value("fixed", Json::object())),
-                    axes_from_json(document.at("knobs")),
-                    document.value("threads", std::vector<std::string>()),
-                    sizes.dump()};
+    SpaceFile space;
+    space.generator = document.at("generator").text();
+    space.target = document.text_or_empty("target");
+    if (const auto fixed = document.find("fixed")) space.fixed = knobs_from_json(*fixed);
+    space.axes = axes_from_json(document.at("knobs"));
+    if (const auto threads = document.find("threads")) space.threads = threads->texts();
+    space.sizes = sizes.dump();
     parse_sizes(space.sizes);
     for (const std::string& name : space.threads) {
-      if (!document["knobs"].contains(name))
+      if (!document.at("knobs").find(name))
         throw std::runtime_error("threads names no knob: " + name);
     }
     return space;

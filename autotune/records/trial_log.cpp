@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <set>
@@ -34,48 +35,52 @@ std::string line_of(const char* type, const Key& key, const Json& fields) {
   return dump(line) + '\n';
 }
 
-double positive(const Json& time) {
-  if (!(time.get<double>() > 0)) throw std::runtime_error("a time is not positive");
-  return time;
+double positive(const Field& time) {
+  time.must_be(time.number() > 0, "above 0");
+  return time.number();
 }
 
-Trial trial_from(const Json& line) {
-  const auto* const status =
-      std::find(status_names.begin(), status_names.end(), line.at("status").get<std::string>());
-  if (status == status_names.end()) throw std::runtime_error("the status is unknown");
+Trial trial_from(const Field& line) {
+  const Field name = line.at("status");
+  const auto* const status = std::find(status_names.begin(), status_names.end(), name.text());
+  name.must_be(status != status_names.end(), "ok or a kind of failure");
   Trial trial{knobs_from_json(line.at("knobs")),
               static_cast<Status>(status - status_names.begin()),
-              line.value("detail", ""),
+              line.text_or_empty("detail"),
               {}};
   if (trial.status != Status::ok) return trial;
-  for (const Json& sample : line.at("microseconds")) trial.samples.push_back(positive(sample));
-  if (trial.samples.empty()) throw std::runtime_error("the trial has no times");
+  for (const Field& time : line.at("microseconds").items()) trial.samples.push_back(positive(time));
+  if (trial.samples.empty()) throw BadField("'microseconds' is empty");
   return trial;
 }
 
-Verdict verdict_from(const Json& line) {
+Verdict verdict_from(const Field& line) {
   return {knobs_from_json(line.at("incumbent")),
           knobs_from_json(line.at("winner")),
           positive(line.at("microseconds")),
           positive(line.at("default_microseconds")),
-          line.at("rounds"),
-          line.at("timestamp")};
+          static_cast<int>(line.at("rounds").whole_number()),
+          line.at("timestamp").whole_number()};
 }
 
 void read_log(const fs::path& file, Histories& histories) {
   std::map<std::string, History*> by_id;
   std::set<const History*> judged;
-  const auto read_line = [&](const Json& line) {
+  const auto read_line = [&](const Json& json) {
+    const Field line(json);
     check_version(line);
-    History*& history = by_id[line.at("task")];
-    if (line.at("type") == "task") {
+    const std::string type = line.at("type").text();
+    line.at("type").must_be(type == "task" || type == "trial" || type == "verdict",
+                            "task, trial or verdict");
+    History*& history = by_id[line.at("task").text()];
+    if (type == "task") {
       history = &history_for(histories, key_from_json(line));
       history->key = key_from_json(line);
       history->axes = axes_from_json(line.at("knobs"));
       history->defaults = knobs_from_json(line.at("default"));
     } else if (!history) {
       throw std::runtime_error("no earlier line describes its task");
-    } else if (line.at("type") == "verdict") {
+    } else if (type == "verdict") {
       if (judged.insert(history).second) history->verdicts.emplace_back();
       history->verdicts.back() = verdict_from(line);
     } else {

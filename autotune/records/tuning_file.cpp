@@ -1,5 +1,6 @@
 #include "autotune/records/tuning_file.h"
 
+#include <algorithm>
 #include <cmath>
 #include <tuple>
 
@@ -18,13 +19,15 @@ std::vector<Record> read_tuning_file(const std::filesystem::path& file) {
   if (!std::filesystem::exists(file)) return {};
   const std::string content = read_file(file);
   return reading(file, [&] {
-    const Json document = Json::parse(content);
+    const Json json = Json::parse(content);
+    const Field document(json);
     check_version(document);
     std::vector<Record> records;
-    for (const Json& record : document.at("records").get_ref<const Json::array_t&>()) {
+    for (const Field& record : document.at("records").items()) {
       records.push_back({key_from_json(record), knobs_from_json(record.at("knobs")),
-                         knobs_from_json(record.at("default_knobs")), record.at("microseconds"),
-                         record.at("default_microseconds")});
+                         knobs_from_json(record.at("default_knobs")),
+                         record.at("microseconds").number(),
+                         record.at("default_microseconds").number()});
     }
     return records;
   });

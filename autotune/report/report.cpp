@@ -1,9 +1,11 @@
 #include "autotune/report/report.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "autotune/report/charts.h"
+#include "autotune/report/confirmation.h"
 #include "autotune/report/text.h"
 #include "autotune/search/statistics.h"
 
@@ -44,7 +46,7 @@ void add_summary(std::ostream& page, const std::vector<Result>& results) {
        << bar_chart(bars, longest, 480, 340) << '\n';
 }
 
-void add_knob_effects(std::ostream& page, const Result& result, double baseline) {
+void add_knob_effects(std::ostream& page, const Result& result, double baseline, double ceiling) {
   const std::vector<const Trial*> ranking = result.history->ranking();
   const auto has = [](const Setting& knobs, const std::string& name, const std::string& value) {
     return knobs.count(name) != 0 && knobs.at(name) == value;
@@ -57,12 +59,14 @@ void add_knob_effects(std::ostream& page, const Result& result, double baseline)
       const auto best = std::find_if(ranking.begin(), ranking.end(), [&](const Trial* trial) {
         return has(trial->knobs, axis.name, value);
       });
-      const double speedup = best == ranking.end() ? 0 : baseline / median((*best)->samples);
+      const double speedup =
+          best == ranking.end() ? 0 : std::min(baseline / median((*best)->samples), ceiling);
       bars.push_back({value, speedup, speedup == 0 ? "no time" : ratio_text(speedup),
-                      result.verdict != nullptr && has(result.verdict->winner, axis.name, value)});
+                      result.verdict && has(result.verdict->winner, axis.name, value)});
     }
     page << "<figure><figcaption>" << escaped(axis.name) << "</figcaption>"
-         << bar_chart(bars, baseline / median(ranking.front()->samples), 60, 130) << "</figure>\n";
+         << bar_chart(bars, std::min(searched_speedup(*result.history), ceiling), 60, 130)
+         << "</figure>\n";
   }
 }
 
@@ -100,21 +104,26 @@ void add_task(std::ostream& page, const Result& result) {
          << escaped(knobs_text(verdict->winner, history->defaults))
          << "</code>, against the default's " << duration_text(verdict->default_microseconds)
          << ", over " << verdict->rounds << " rounds.";
+    const std::string note = unconfirmed_note(*history, *verdict);
+    if (!note.empty()) page << " Note that " << note << '.';
+    page << " The charts show no trial as faster than the contest confirmed.";
   } else {
-    page << "Not decided.";
+    page << "Not decided. The charts show single trials, which no contest has confirmed.";
   }
   page << "</p>\n";
 
   const Trial* baseline = history->find(history->defaults);
   if (baseline && baseline->status == Status::ok) {
+    const double ceiling = verdict ? confirmed_speedup(*history, *verdict) : INFINITY;
     std::vector<double> speedups;
     speedups.reserve(history->trials.size());
     for (const Trial& trial : history->trials) {
-      speedups.push_back(
-          trial.status == Status::ok ? median(baseline->samples) / median(trial.samples) : 0);
+      const bool ok = trial.status == Status::ok;
+      speedups.push_back(ok ? std::min(median(baseline->samples) / median(trial.samples), ceiling)
+                            : 0);
     }
     page << "<h3>Progress over trials</h3>" << progress_chart(speedups) << '\n';
-    add_knob_effects(page, result, median(baseline->samples));
+    add_knob_effects(page, result, median(baseline->samples), ceiling);
   }
   add_failures(page, *history);
 }

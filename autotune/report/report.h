@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,7 +10,7 @@ namespace sylvite::tune {
 
 struct Result {
   const History* history;
-  const Verdict* verdict;  // Null if the task is not decided.
+  std::optional<Verdict> verdict;  // None if the task is not decided.
 };
 
 // One page that needs no other file.

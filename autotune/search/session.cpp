@@ -50,7 +50,7 @@ void Session::search(const SearchOptions& options, Deadline share, Deadline budg
     if (!history_->find(required)) add_once(batch, required);
   }
   const double whole_share = share.seconds_left();
-  // These go alone, so that no stranger can hold up the times that a verdict needs.
+  // A verdict needs these two, so they go before any candidate that might hang.
   if (!try_out(batch, budget, on_progress) || history_->failed(task_->defaults)) return;
 
   const double reserve =
@@ -71,7 +71,7 @@ void Session::search(const SearchOptions& options, Deadline share, Deadline budg
 // False if the deadline cut it short.
 bool Session::try_out(const std::vector<Setting>& candidates, Deadline deadline,
                       const std::function<void(const History&)>& on_progress) {
-  // One that hangs must leave time for the rest of its batch to be timed.
+  // A candidate that hangs must leave time for the rest of its batch to be timed.
   const auto screened =
       lab_->screen(*task_, candidates, deadline.within(0.8 * deadline.seconds_left()));
   // Failures first: they cost nothing more, and timing the others may use up the budget.
@@ -109,7 +109,7 @@ Trial Session::measure(const Setting& knobs, Deadline deadline) {
   return {knobs, outcome.status, outcome.detail, samples};
 }
 
-// The incumbent comes first. The default has a place, as it may beat an old tuning.
+// The incumbent first, then the default, which may beat an old tuning, then the fastest trials.
 std::vector<Setting> Session::contenders() const {
   std::vector<Setting> settings;
   if (history_->find(incumbent_) && !history_->failed(incumbent_)) settings.push_back(incumbent_);
@@ -148,15 +148,17 @@ std::optional<Verdict> Session::decide(const Lineup& companions, Deadline share,
   return std::nullopt;
 }
 
-// Nothing if a contender fails, which is logged and so bars it from the next contest.
+// Returns nothing if a contender fails. The failure is logged, which keeps it out of the next
+// contest.
 std::optional<Verdict> Session::hold_contest(const Lineup& companions, Deadline share,
                                              Deadline budget) {
   std::vector<Setting> settings = contenders();
   const std::size_t count = settings.size();
   std::vector<Lineup> lineups(count, companions);
   for (std::size_t i = 0; i < count; ++i) lineups[i].push_back({task_, settings[i]});
-  std::size_t all_default =
+  const std::size_t own_default =
       std::find(settings.begin(), settings.end(), task_->defaults) - settings.begin();
+  std::size_t all_default = own_default;
   if (!companions.empty()) {
     all_default = count;
     settings.push_back(task_->defaults);
@@ -173,11 +175,11 @@ std::optional<Verdict> Session::hold_contest(const Lineup& companions, Deadline 
   }
   std::vector<std::vector<double>> times(lineups.size());
   int rounds = 0;
-  // More rounds tell smaller gains from noise, so quick ones may overstay the share a little.
+  // More rounds tell smaller gains from noise, so they get a second even if the share is spent.
   const Deadline enough = budget.within(
       std::min(std::max(share.seconds_left(), 1.0), budget.seconds_left() - seconds_for(0)));
   for (; rounds < fewest_rounds || (rounds < most_rounds && !enough.passed()); ++rounds) {
-    // Each round starts with another, so that none always runs first.
+    // Each round starts with a different contender, so that none always runs first.
     for (std::size_t turn = 0; turn < lineups.size(); ++turn) {
       const std::size_t i = (turn + rounds) % lineups.size();
       const Outcome outcome = lab_->time(*task_, lineups[i], budget);
@@ -191,6 +193,8 @@ std::optional<Verdict> Session::hold_contest(const Lineup& companions, Deadline 
     const bool leads = winner == 0 || median(times[i]) < median(times[winner]);
     if (leads && clearly_faster(times[i], times[0])) winner = i;
   }
+  // The benefit of the doubt goes to the incumbent, unless the default was faster.
+  if (median(times[own_default]) < median(times[winner])) winner = own_default;
   return Verdict{
       settings[0], settings[winner],         median(times[winner]), median(times[all_default]),
       rounds,      milliseconds_since_1970()};

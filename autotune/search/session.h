@@ -1,4 +1,6 @@
-// Tuning one kernel: the search, then the re-measurement that decides.
+// Tuning one kernel on one workload. The search times many candidates once each. The contest then
+// times the fastest of them in turns with the incumbent, the best known so far, and gives a
+// verdict. `share` is this kernel's part of the time, and `budget` is the end of the whole run.
 #pragma once
 
 #include <cstdint>
@@ -34,6 +36,8 @@ class Session {
   // Times the finalists in turns against the incumbent, beside `companions`, the winners for the
   // workload's earlier kernels. Nothing if the budget ends first. Throws if the default fails.
   std::optional<Verdict> decide(const Lineup& companions, Deadline share, Deadline budget);
+
+  [[nodiscard]] const History& history() const { return *history_; }
 
  private:
   bool try_out(const std::vector<Setting>& candidates, Deadline deadline,

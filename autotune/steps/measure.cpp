@@ -6,6 +6,7 @@
 #include "autotune/dispatch.h"
 #include "autotune/lab/worker_lab.h"
 #include "autotune/records/tuning_file.h"
+#include "autotune/report/confirmation.h"
 #include "autotune/report/progress.h"
 #include "autotune/report/text.h"
 #include "autotune/search/statistics.h"
@@ -36,7 +37,8 @@ Setting current_best(const Task& task, const DeviceInfo& device, const std::vect
 
 void keep_shard(Space& space, Shard shard) {
   std::size_t index = 0;
-  // Dealt in turn, so that no shard gets only one value of a knob that pruning left regular.
+  // Each round of dealing starts with a different shard. Otherwise a knob with as many values as
+  // there are shards would give each shard just one of them.
   space.keep_if([&](const Setting&) {
     ++index;
     return shard.owns(index + (index / shard.count));
@@ -57,12 +59,9 @@ void put_undecided_first(std::vector<Task>& tasks, const TrialLog& log) {
 
 std::string status_line(const History& history, const Task& task, Deadline budget) {
   std::string line = concat(task.key.title(), ": ", history.trials.size(), " trials");
-  const std::vector<const Trial*> ranking = history.ranking();
-  const Trial* baseline = history.find(task.defaults);
-  if (baseline && baseline->status == Status::ok) {
-    const double best = median(ranking.front()->samples);
-    line += concat(", best ", duration_text(best), " (",
-                   ratio_text(median(baseline->samples) / best), ")");
+  if (const double speedup = searched_speedup(history); speedup > 0) {
+    line += concat(", best ", duration_text(median(history.ranking().front()->samples)), " (",
+                   ratio_text(speedup), ", unconfirmed)");
   }
   if (std::isfinite(budget.seconds_left()))
     line += concat(", ", std::lround(budget.seconds_left()), " s left");
@@ -116,6 +115,8 @@ bool measure_tasks(std::vector<Task> tasks, const DeviceInfo& device,
       progress.say(concat(task.key.title(), ": ", duration_text(verdict->microseconds), " a call, ",
                           ratio_text(verdict->speedup()), " the default's speed, with ",
                           knobs_text(verdict->winner, task.defaults)));
+      const std::string note = unconfirmed_note(session.history(), *verdict);
+      if (!note.empty()) progress.say(task.key.title() + ": " + note);
     } catch (const std::system_error&) {
       throw;  // A full disk, say, which the next task would meet too.
     } catch (const std::runtime_error& error) {

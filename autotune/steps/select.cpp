@@ -51,10 +51,10 @@ std::vector<Result> results_of(const Histories& histories) {
     if (history.trials.empty()) continue;
     if (!history.verdicts.empty() && std::any_of(histories.begin(), histories.end(), supersedes))
       continue;
-    const Verdict* best = nullptr;
+    std::optional<Verdict> best;
     for (const Verdict& verdict : history.verdicts) {
       if (history.failed(verdict.winner)) continue;
-      if (!best || verdict.speedup() > best->speedup()) best = &verdict;
+      if (!best || verdict.speedup() > best->speedup()) best = verdict;
     }
     results.push_back({&history, best});
   }
@@ -62,15 +62,34 @@ std::vector<Result> results_of(const Histories& histories) {
 }
 
 // A workload's kernels are tuned in turn, so its latest verdict timed all of their winners.
-Record record_of(const Result& result, const std::vector<Result>& results) {
-  const Key& key = result.history->key;
-  const Verdict* whole = result.verdict;
+const Verdict& whole_call(const Key& key, const Verdict& own, const std::vector<Result>& results) {
+  const Verdict* latest = &own;
   for (const auto& [history, verdict] : results) {
-    if (verdict && history->key.same_workload(key) && verdict->timestamp > whole->timestamp)
-      whole = verdict;
+    if (verdict && history->key.same_workload(key) && verdict->timestamp > latest->timestamp) {
+      latest = &*verdict;
+    }
   }
-  return {key, result.verdict->winner, result.history->defaults, whole->microseconds,
-          whole->default_microseconds};
+  return *latest;
+}
+
+// If a workload's winners together were slower than its defaults, all of them give way.
+std::vector<Result> without_slowdowns(const std::vector<Result>& results) {
+  std::vector<Result> kept = results;
+  for (auto& [history, verdict] : kept) {
+    if (!verdict) continue;
+    if (std::min(verdict->speedup(), whole_call(history->key, *verdict, results).speedup()) >= 1)
+      continue;
+    verdict->winner = history->defaults;
+    verdict->microseconds = verdict->default_microseconds;
+  }
+  return kept;
+}
+
+Record record_of(const History& history, const Verdict& verdict,
+                 const std::vector<Result>& results) {
+  const Verdict& whole = whole_call(history.key, verdict, results);
+  return {history.key, verdict.winner, history.defaults, whole.microseconds,
+          whole.default_microseconds};
 }
 
 void merge(std::vector<Record>& records, const Result& result, const std::vector<Result>& results) {
@@ -84,7 +103,7 @@ void merge(std::vector<Record>& records, const Result& result, const std::vector
     if (refuted) records.erase(old);
     return;
   }
-  const Record record = record_of(result, results);
+  const Record record = record_of(history, *result.verdict, results);
   if (old == records.end()) {
     records.push_back(record);
     return;
@@ -105,7 +124,7 @@ bool select_winners(const std::vector<fs::path>& logs, const fs::path& out) {
   const OpenFile folder(out, O_RDONLY);
   folder.lock(true);
   const Histories histories = read_logs(files);
-  const std::vector<Result> results = results_of(histories);
+  const std::vector<Result> results = without_slowdowns(results_of(histories));
 
   std::map<fs::path, std::vector<Record>> tunings;
   for (const Result& result : results) {
@@ -129,7 +148,7 @@ bool select_winners(const std::vector<fs::path>& logs, const fs::path& out) {
   replace_file(out / "report.html", report_html(results));
   std::cout << "wrote " << (out / "report.html").string() << '\n';
   return std::any_of(results.begin(), results.end(),
-                     [](const Result& each) { return each.verdict; });
+                     [](const Result& each) { return each.verdict.has_value(); });
 }
 
 }  // namespace sylvite::tune

@@ -117,10 +117,10 @@ def test_the_worked_example(tmp_path, device):
 @pytest.mark.parametrize(
     ("fields", "words"),
     [
-        ({"knobs": {"repeats": 3}}, "repeats needs a list"),
+        ({"knobs": {"repeats": 3}}, "'knobs.repeats' must be a list, not 3"),
         ({"knobs": {"repeats": []}}, "repeats has no values"),
         ({"knobs": {f"k{i}": list(range(10)) for i in range(30)}}, "over a million"),
-        ({"timed": {"input": [0]}}, "positive integers"),
+        ({"timed": {"input": [0]}}, "'timed.input[0]' must be a positive"),
         ({"checked": [], "timed": {"input": [64]}}, "1 extents for output"),
         ({"generator": "nobody"}, "nobody"),
         ({"tolerence": 1}, "no key 'tolerence'"),

@@ -49,14 +49,20 @@ class SessionTest : public testing::Test {
     task_.defaults = {{"tile", "0"}};
   }
 
-  // The winner's tile. Runs that name the same log resume.
+  // The winner's tile.
   std::string tune(SimulatedLab& lab, const std::string& log_name,
                    const std::string& incumbent = "0", std::size_t trials = SIZE_MAX) {
+    return verdict(lab, log_name, incumbent, trials).winner.at("tile");
+  }
+
+  // Runs that name the same log resume.
+  Verdict verdict(SimulatedLab& lab, const std::string& log_name, const std::string& incumbent,
+                  std::size_t trials) {
     TrialLog log(folder_.path() / log_name);
     Session session(task_, {{"tile", incumbent}}, lab, log);
     const Deadline ample = Deadline::in(1000);
     session.search({Strategy::climb, 4, trials, 1}, ample, ample, [](const History&) {});
-    return session.decide({}, ample, ample).value().winner.at("tile");
+    return session.decide({}, ample, ample).value();
   }
 
  private:
@@ -90,6 +96,7 @@ TEST_F(SessionTest, ALuckyFirstTimingIsNotPromoted) {
 
 TEST_F(SessionTest, TheDefaultAndTheIncumbentAreAlwaysTried) {
   SimulatedLab lab(1);
+  lab.true_time = [](const std::string& tile) { return tile == "9" ? 80 : 100; };
   EXPECT_EQ(tune(lab, "log", "9", 1), "9");
   EXPECT_EQ(lab.screened, (std::vector<std::string>{"0", "9"}));
 }
@@ -98,6 +105,14 @@ TEST_F(SessionTest, TheDefaultDisplacesASlowerIncumbent) {
   SimulatedLab lab(1);
   lab.true_time = [](const std::string& tile) { return tile == "0" ? 100 : 150; };
   EXPECT_EQ(tune(lab, "log", "9"), "0");
+}
+
+TEST_F(SessionTest, NoVerdictIsSlowerThanTheDefault) {
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    SimulatedLab lab(seed);
+    lab.true_time = [](const std::string& tile) { return tile == "0" ? 100 : 102; };
+    EXPECT_GE(verdict(lab, std::to_string(seed), "9", 2).speedup(), 1) << "seed " << seed;
+  }
 }
 
 TEST_F(SessionTest, AFinalistThatFailsItsSecondCheckIsBarred) {
