@@ -1,4 +1,5 @@
 // Workloads match `queries` descriptors against `rows`, with the ratio test.
+#include "generators/match/spec.h"
 #include "runtime/check/match/reference.h"
 #include "runtime/check/problem.h"
 #include "runtime/core/tensor.h"
@@ -14,21 +15,23 @@ class MatchProblem : public Problem {
   struct Workload {
     int queries = 2000, rows = 2000, bytes = 64;
     bool cross_check = false;
+    match::Step step = match::Step::search;  // The kernel that is being checked.
 
     void declare(SpecFields& field) {
       field("queries", queries);
       field("rows", rows);
       field("bytes", bytes);
       field("cross_check", cross_check);
-      // A spec's name for the descriptor's length.
+      // A spec's names.
+      field("step", step, {"pack", "search", "merge", "compact"});
       int words = 0;
       field("words", words);
       if (words != 0) bytes = 4 * words;
     }
     // The rows are cut into at most 256 chunks, and the search takes a chunk through shared memory
-    // 64 rows at a time. So its loop repeats only beyond 16,384 rows.
+    // 64 rows at a time. So its loop repeats only beyond 16,384 rows, and the merge's beyond 512.
     [[nodiscard]] std::vector<Workload> awkward() const {
-      return {{1, 16500, bytes, false},
+      return {{1, step == match::Step::search ? 16500 : 600, bytes, false},
               {259, 301, bytes, true},
               {3, 5, bytes, false},
               {70, 41, 29, false}};
@@ -42,7 +45,7 @@ class MatchProblem : public Problem {
   }
 
   void prepare(const Tensors& in) override {
-    const auto& [queries, rows, bytes, cross_check] = workload_;
+    const auto& [queries, rows, bytes, cross_check, step] = workload_;
     std::mt19937 random(1);
     const auto a = reference::clustered_descriptors(queries, bytes, rows + 1, random);
     const auto b = reference::clustered_descriptors(rows, bytes, rows + 1, random);
