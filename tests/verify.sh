@@ -46,7 +46,7 @@ verify_fuzz() {
   mv "$tree"/other/{*.json*,plan} "$tree/json"
   clang++ -std=c++17 -O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I . \
     -I runtime/include tests/fuzz/{readers,fuzzer}.cpp apps/io/*.cpp \
-    runtime/core/{error,tensor}.cpp runtime/ops/latch/table.cpp \
+    runtime/core/{error,tensor}.cpp runtime/ops/latch/table*.cpp \
     autotune/records/*.cpp \
     autotune/search/{space,statistics}.cpp -lpng -ljpeg -o "$tree/fuzzer"
   # Add an input that fails to tests/fuzz/corpus, which CI replays.

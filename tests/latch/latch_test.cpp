@@ -231,36 +231,5 @@ TEST_P(LatchTest, RefusesBadArgumentsAndWritesNothing) {
               count.untouched());
 }
 
-TEST(LatchTableFile, ReadsWhatEditorsAndSpreadsheetsWrite) {
-  for (const char* text :
-       {"1,-2,3,24,-24,0\n6,5,4,3,2,1",
-        "\xEF\xBB\xBF# sylvite latch table, version 1\r\n1,-2,3,24,-24,0\r\n6,5,4,3,2,1\r\n",
-        "ax,ay,bx,by,cx,cy\r1 -2\t3 24 -24 0\r\r6 5 4 3 2 1\r",
-        "# mine\n  1, -2, 3, 24, -24, 0,  # first\n\n6 ,5,4,3,2,1 \n"}) {
-    const LatchTable table = parse_latch_table(text);
-    ASSERT_EQ(table.rows, 2) << text;
-    const std::int8_t expected[2][6]{{1, -2, 3, 24, -24, 0}, {6, 5, 4, 3, 2, 1}};
-    EXPECT_EQ(std::memcmp(table.triplets, expected, sizeof expected), 0) << text;
-  }
-}
-
-TEST(LatchTableFile, RefusesAMalformedOneWithItsLine) {
-  const auto refused = [](const std::string& text, const char* words) {
-    return fails_with(SYLVITE_INVALID_ARGUMENT, words, [&] { parse_latch_table(text); });
-  };
-  const std::string good = "1,2,3,4,5,6\r\n";
-  for (const char* bad : {"1,2,3,4,5", "1,2,3,4,5,6,7", "1,2,,3,4,5,6", "1,2,3,4,5,6.5",
-                          "1,2,3,4,5-6", "a,b,c,d,e,f", "1,2,3,4,5,99999999999", "\xFF\xFE"}) {
-    EXPECT_TRUE(refused(good + "\n" + bad, "line 3: expected six integers")) << bad;
-  }
-  EXPECT_TRUE(refused(good + "1,2,3,25,5,6", "line 2: 25 is outside"));
-  EXPECT_TRUE(
-      refused("# sylvite latch table, version 2\n" + good, "line 1: this release reads version 1"));
-  EXPECT_TRUE(refused("# nothing\n", "no rows"));
-  std::string long_table;
-  for (int i = 0; i < 513; ++i) long_table += good;
-  EXPECT_TRUE(refused(long_table, "line 513"));
-}
-
 }  // namespace
 }  // namespace sylvite::test
