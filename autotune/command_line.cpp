@@ -7,6 +7,8 @@
 #include <map>
 #include <sstream>
 
+#include "runtime/programs/decimal_options.h"
+
 namespace sylvite::tune {
 namespace {
 
@@ -126,6 +128,7 @@ Command parse_command_line(int argc, char** argv) {
   add_count(replay, "--seeds", command.seeds, "Searches to run (default: 200)");
 
   app.add_subcommand("worker")->group("");
+  programs::read_numbers_as_decimal(app);
 
   try {
     app.parse(argc, argv);

@@ -10,6 +10,7 @@
 #include "autotune/search/replay.h"
 #include "autotune/steps/build.h"
 #include "autotune/steps/select.h"
+#include "runtime/programs/standard_output.h"
 
 namespace sylvite::tune {
 namespace {
@@ -107,6 +108,7 @@ bool run(const Command& command) {
 
 int main(int argc, char** argv) {
   using namespace sylvite::tune;
+  sylvite::programs::fail_at_exit_if_output_is_lost("sylvite-tune");
   bool succeeded = false;
   try {
     succeeded = run(parse_command_line(argc, argv));

@@ -7,6 +7,7 @@
 #include "apps/bench/harness.h"
 #include "generators/common/fields.h"
 #include "runtime/core/error.h"
+#include "runtime/programs/standard_output.h"
 
 namespace sylvite::bench {
 namespace {
@@ -51,6 +52,7 @@ const Suite ceiling([](const Device& device) {
 }  // namespace sylvite::bench
 
 int main(int argc, char** argv) try {
+  sylvite::programs::fail_at_exit_if_output_is_lost("sylvite-bench");
   benchmark::Initialize(&argc, argv, sylvite::bench::print_help);
   if (!sylvite::bench::read_flags(argc, argv)) return 2;
   benchmark::AddCustomContext("sylvite", sylvite_version());

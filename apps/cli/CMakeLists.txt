@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(sylvite_cli main.cpp check.cpp devices.cpp batch.cpp)
+add_executable(sylvite_cli main.cpp check.cpp devices.cpp batch.cpp folder.cpp)
 foreach(op IN LISTS SYLVITE_OPERATORS)
   file(GLOB command CONFIGURE_DEPENDS operators/${op}.cpp)
   target_sources(sylvite_cli PRIVATE ${command})

@@ -16,20 +16,27 @@ namespace {
 namespace fs = std::filesystem;
 using io::Path;
 
-// Not hidden files, nor the results of an earlier run into a folder inside this one. A link to a
-// folder is listed, not followed.
-std::set<Path> files_under(const Path& folder, const Path& output) {
-  std::set<Path> files;
-  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-    std::error_code missing;
-    if (io::starts_with(entry->path().filename().native(), ".") ||
-        fs::equivalent(*entry, output, missing)) {
-      entry.disable_recursion_pending();
-    } else if (!entry->is_directory() || entry->is_symlink()) {
-      files.insert(entry->path());
-    }
+// A path that cannot be examined counts as a file, and reading or writing it then gives the cause.
+bool is_folder(const Path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+void report(const std::string& message) { std::cerr << "sylvite: " << printable(message) << '\n'; }
+
+void report_skipped(const std::set<Path>& skipped, const Path& folder) {
+  if (skipped.empty()) return;
+  constexpr std::size_t most_named = 5;
+  std::string names;
+  std::size_t named = 0;
+  for (auto path = skipped.begin(); path != skipped.end() && named < most_named; ++path) {
+    names += (named++ > 0 ? ", " : "") + path->lexically_relative(folder).string();
   }
-  return files;
+  if (skipped.size() > named) names += " and " + std::to_string(skipped.size() - named) + " more";
+  report("skipped " + std::to_string(skipped.size()) +
+         (skipped.size() == 1 ? " entry that is not a PNG, JPEG, PPM or .npy file: "
+                              : " entries that are not PNG, JPEG, PPM or .npy files: ") +
+         names);
 }
 
 Path renamed(Path name, const std::string& format) {
@@ -50,9 +57,9 @@ void separate_namesakes(std::vector<Job>& jobs) {
 
 void refuse_overwrites(const std::vector<Job>& jobs) {
   std::set<Path> taken;
-  for (const Job& job : jobs) taken.insert(fs::weakly_canonical(job.input));
+  for (const Job& job : jobs) taken.insert(io::resolved(job.input));
   for (const Job& job : jobs) {
-    if (!taken.insert(fs::weakly_canonical(job.output)).second) {
+    if (!taken.insert(io::resolved(job.output)).second) {
       throw std::runtime_error(job.output.string() +
                                ": writing this would replace an input or another output");
     }
@@ -62,24 +69,22 @@ void refuse_overwrites(const std::vector<Job>& jobs) {
 }  // namespace
 
 Batch::Batch(const Path& input, const Path& output, const std::string& format)
-    : output_(output), is_folder_(fs::is_directory(input)) {
+    : input_(input), output_(output), is_folder_(is_folder(input)) {
   if (is_folder_) {
     if (fs::exists(output) && (!fs::is_directory(output) || fs::equivalent(input, output))) {
       throw std::runtime_error(output.string() + ": the output must be another folder");
     }
-    for (const Path& file : files_under(input, output)) {
-      if (io::writable_extension(file).empty()) {
-        ++ignored_;
-      } else {
-        jobs_.push_back({file, output / renamed(file.lexically_relative(input), format)});
-      }
+    contents_ = list_folder(input, output);
+    for (const Path& file : contents_.images) {
+      jobs_.push_back({file, output / renamed(file.lexically_relative(input), format)});
     }
     if (jobs_.empty()) {
+      report_left_out();
       throw std::runtime_error(input.string() + ": the folder has no PNG, JPEG, PPM or .npy file");
     }
     separate_namesakes(jobs_);
   } else {
-    if (fs::is_directory(output)) {
+    if (is_folder(output)) {
       output_ /= renamed(input.filename(), format);
     } else if (!format.empty() && io::extension_of(output) != "." + format) {
       throw std::runtime_error(output.string() + ": the name does not match --format " + format);
@@ -99,30 +104,41 @@ void Batch::run(const std::function<void(const Job&)>& work) const {
   const bool terminal = isatty(STDERR_FILENO) != 0;
   const char* clear_line = terminal ? "\r\033[K" : "";
   std::size_t started = 0;
-  std::size_t failed = 0;
+  std::size_t failed = contents_.failures.size();
   for (const Job& job : jobs_) {
     std::cerr << clear_line << '[' << ++started << '/' << jobs_.size() << "] "
               << printable(job.input.filename()) << (terminal ? "" : "\n");
     try {
-      fs::create_directories(job.output.parent_path());
+      std::error_code error;
+      fs::create_directories(job.output.parent_path(), error);
+      if (error) throw std::system_error(error, job.output.string() + ": cannot write");
       work(job);
     } catch (const std::exception& error) {
-      std::cerr << clear_line << "sylvite: " << printable(error.what()) << '\n';
+      std::cerr << clear_line;
+      report(error.what());
       ++failed;
     }
   }
   std::cerr << clear_line;
+  report_left_out();
   if (failed > 0) {
-    throw std::runtime_error(std::to_string(failed) + " of " + std::to_string(jobs_.size()) +
+    const std::size_t total = jobs_.size() + contents_.failures.size();
+    throw std::runtime_error(std::to_string(failed) + " of " + std::to_string(total) +
                              " files failed");
   }
 }
 
+void Batch::report_left_out() const {
+  report_skipped(contents_.skipped, input_);
+  for (const std::string& failure : contents_.failures) report(failure);
+}
+
 std::string Batch::describe() const {
   if (!is_folder_) return printable(output_);
-  const std::string others = " (files of other kinds left out: " + std::to_string(ignored_) + ")";
+  const std::size_t skipped = contents_.skipped.size();
+  const std::string others = " (files of other kinds left out: " + std::to_string(skipped) + ")";
   return std::to_string(jobs_.size()) + (jobs_.size() == 1 ? " image in " : " images in ") +
-         printable(output_) + (ignored_ > 0 ? others : "");
+         printable(output_) + (skipped > 0 ? others : "");
 }
 
 }  // namespace sylvite::cli

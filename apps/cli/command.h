@@ -2,7 +2,6 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
-#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
@@ -34,15 +33,6 @@ class Command {
   const char* summary_;
   Define define_;
 };
-
-inline void refuse_to_replace(const std::vector<std::string>& inputs, const std::string& output) {
-  for (const std::string& input : inputs) {
-    std::error_code missing;
-    if (std::filesystem::equivalent(input, output, missing)) {
-      throw std::runtime_error(output + ": the output would replace an input");
-    }
-  }
-}
 
 inline void add_device_option(CLI::App& command, std::string& device) {
   device = "auto";

@@ -3,12 +3,16 @@
 
 #include "apps/cli/command.h"
 #include "apps/cli/printable.h"
+#include "runtime/programs/decimal_options.h"
+#include "runtime/programs/standard_output.h"
 
 int main(int argc, char** argv) try {
+  sylvite::programs::fail_at_exit_if_output_is_lost("sylvite");
   CLI::App program("GPU operators, applied to files", "sylvite");
   program.set_version_flag("--version", sylvite::version());
   program.require_subcommand(0, 1);
   sylvite::cli::Command::add_all(program);
+  sylvite::programs::read_numbers_as_decimal(program);
   try {
     program.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -24,19 +24,31 @@ auto naming(const Path& path, const Body& body) {
   }
 }
 
-// A file's bytes, mapped, so that a header can be refused without reading the rest.
-class MappedFile {
+// The bytes of a file or a pipe. A file is mapped, so that its header can be refused without
+// reading the rest.
+class InputFile {
  public:
-  explicit MappedFile(const Path& path);
-  [[nodiscard]] std::string_view bytes() const { return {mapping_.get(), size_}; }
+  explicit InputFile(const Path& path);
+  [[nodiscard]] std::string_view bytes() const {
+    return mapping_ ? std::string_view(mapping_.get(), mapped_size_) : std::string_view(piped_);
+  }
 
  private:
   std::shared_ptr<char> mapping_;
-  std::size_t size_ = 0;
+  std::size_t mapped_size_ = 0;
+  std::string piped_;
 };
 
 // The file appears whole or not at all, and an older one stays until then.
 void write_file(const Path& path, std::initializer_list<std::string_view> parts);
+
+// Throws what write_file would if the file is read-only or not a regular file, or if its folder is
+// read-only or missing.
+void check_replaceable(const Path& path);
+
+// The absolute path with its links followed, so that two names of one file compare equal. A link
+// that cannot be followed, such as a loop or /dev/stdin on a pipe, stays as it is.
+Path resolved(const Path& path);
 
 // In lower case, with its dot.
 std::string extension_of(const Path& path);

@@ -62,7 +62,7 @@ HostArray allocate_pixels(std::int64_t height, std::int64_t width, int channels)
 }
 
 Image read_image(const Path& path) {
-  return naming(path, [&] { return decode(MappedFile(path).bytes()); });
+  return naming(path, [&] { return decode(InputFile(path).bytes()); });
 }
 
 std::string writable_extension(const Path& path) {

@@ -93,7 +93,7 @@ HostArray decode_npy(std::string_view bytes) {
 }
 
 HostArray read_npy(const Path& path) {
-  return naming(path, [&] { return decode_npy(MappedFile(path).bytes()); });
+  return naming(path, [&] { return decode_npy(InputFile(path).bytes()); });
 }
 
 void write_npy(const Path& path, const HostArray& array) {

@@ -67,6 +67,19 @@ std::string icc_profile_of(const Codec& codec) {
   return {data, data + size};
 }
 
+// Older versions of libpng drop a damaged profile with a warning. Newer ones fail to write the
+// file, or write one that they then warn of.
+bool is_usable_profile(std::string_view profile, int channels) {
+  constexpr std::size_t header_size = 132;
+  if (profile.size() < header_size) return false;
+  const auto* header = reinterpret_cast<png_const_bytep>(profile.data());
+  const std::size_t declared_size = png_get_uint_32(header);
+  const bool must_be_padded = header[8] >= 4;  // This is the major version.
+  return declared_size == profile.size() && (!must_be_padded || declared_size % 4 == 0) &&
+         profile.substr(16, 4) == (channels < 3 ? "GRAY" : "RGB ") &&
+         profile.substr(36, 4) == "acsp";
+}
+
 }  // namespace
 
 // Not libpng's one-call reader, which changes the samples of 16-bit and gamma-tagged files.
@@ -101,7 +114,7 @@ std::string encode_png(const Image& image) {
   png_set_IHDR(codec.png, codec.info, pixels.shape[1], pixels.shape[0], 8,
                colour_types.at(channel_count(pixels) - 1), PNG_INTERLACE_NONE,
                PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-  if (!image.icc_profile.empty()) {
+  if (is_usable_profile(image.icc_profile, channel_count(pixels))) {
     png_set_iCCP(codec.png, codec.info, "ICC profile", PNG_COMPRESSION_TYPE_DEFAULT,
                  reinterpret_cast<png_const_bytep>(image.icc_profile.data()),
                  image.icc_profile.size());

@@ -154,6 +154,46 @@ def test_a_folder_goes_on_past_a_damaged_file(sylvite):
     assert set(contents("out")) == {"b.ppm"}
 
 
+def test_skipped_files_are_counted_and_named(sylvite):
+    create({f"in/{name}": b"?" for name in ["a.tif", "b.bmp", "c/d.webp", "e", "f", "g", "h"]})
+    names = (
+        "7 entries that are not PNG, JPEG, PPM or .npy files: a.tif, b.bmp, c/d.webp, e, f and 2"
+    )
+    alone = sylvite("jpeg", "in", "out", "-q", 50, "-d", "cpu")
+    assert (alone.returncode, names in alone.stderr) == (1, True), alone.stderr
+    create({"in/z.png": PNG})
+    beside = sylvite("jpeg", "in", "out", "-q", 50, "-d", "cpu")
+    assert (beside.returncode, names in beside.stderr) == (0, True), beside.stderr
+    assert set(contents("out")) == {"z.png"}
+
+
+def test_a_folder_goes_on_past_entries_that_cannot_be_read_or_written(sylvite):
+    create({"in/b.png": PNG, "in/kept.png": PNG, "in/looped.png": PNG, "out/kept.png": b"precious"})
+    Path("out/kept.png").chmod(0o444)
+    for loop in map(Path, ["in/loop", "in/loop.png", "out/looped.png"]):
+        loop.symlink_to(loop.name)
+    Path("in/dangling.png").symlink_to("gone")
+    Path("in/parent").symlink_to("..")
+    Path("in/locked").mkdir(mode=0)
+    os.mkfifo("in/pipe.png")
+    result = sylvite("jpeg", "in", "out", "-q", 50, "-d", "cpu", as_a_user=True, timeout=60)
+    for words in [
+        "in/loop: cannot read: Too many levels",
+        "in/loop.png: cannot read: Too many levels",
+        "in/dangling.png: cannot read: No such file",
+        "in/locked: cannot read: Permission denied",
+        "in/pipe.png: cannot read: it is not a regular file",
+        "out/looped.png: cannot write: Too many levels",
+        "out/kept.png: cannot write: Permission denied",
+        ".npy file: parent",
+        "7 of 8 files failed",
+    ]:
+        assert words in result.stderr
+    assert result.returncode == 1
+    assert contents("out").keys() == {"b.png", "kept.png"}
+    assert contents("out")["kept.png"] == b"precious"
+
+
 def test_a_file_goes_into_an_existing_folder(sylvite):
     create({"photo.jpg": JPEG, "out/other": b""})
     assert sylvite("jpeg", "photo.jpg", "out", "-q", 50).returncode == 0

@@ -125,6 +125,21 @@ def test_keeps_the_colour_profile(distort, kind):
         assert image.info["icc_profile"] == profile
 
 
+@pytest.mark.parametrize("fault", ["truncated", "tiny", "extended", "unsigned", "for colour"])
+def test_drops_a_colour_profile_that_png_cannot_hold(distort, fault):
+    whole = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    pixels, profile = {
+        "truncated": (RGB, whole[:300]),
+        "tiny": (RGB, whole[:20]),
+        "extended": (RGB, whole + bytes(4)),
+        "unsigned": (RGB, whole.replace(b"acsp", b"????")),
+        "for colour": (GREY, whole),
+    }[fault]
+    data = encoded(pixels, "JPEG", icc_profile=profile)
+    np.testing.assert_array_equal(distort(data, "out.png"), round_trip(decoded(data)))
+    assert b"iCCP" not in Path("out.png").read_bytes()
+
+
 @pytest.mark.parametrize("dtype", ["f2", "f4"])
 def test_a_planar_float_batch_keeps_its_type_and_layout(distort, dtype):
     batch = noise(2, 19, 27, 3)

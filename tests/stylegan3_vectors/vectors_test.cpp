@@ -25,7 +25,7 @@ Values values_of(const HostArray& array) {
 
 // The list is one UTF-32 string of ASCII characters, after a header that ends with a newline.
 json read_cases() {
-  const io::MappedFile file(path_of("cases"));
+  const io::InputFile file(path_of("cases"));
   std::string text(file.bytes().substr(file.bytes().find('\n')));
   text.erase(std::remove(text.begin(), text.end(), '\0'), text.end());
   return json::parse(text);

@@ -3,6 +3,7 @@
 #include <sylvite/concat.hpp>
 
 #include "apps/cli/command.h"
+#include "apps/cli/outputs.h"
 #include "apps/io/npy.h"
 
 namespace sylvite::cli {
@@ -16,7 +17,7 @@ struct Options {
 };
 
 void join(const Options& options) {
-  refuse_to_replace(options.inputs, options.output);
+  check_output(options.inputs, options.output);
   const Context context(options.device);
   std::vector<io::HostArray> arrays;
   arrays.reserve(options.inputs.size());
@@ -31,9 +32,7 @@ void join(const Options& options) {
   if (options.explain) std::cout << context.explain(call);
   context.run(call);
 
-  io::write_npy(options.output, joined);
-  std::cout << "wrote " << options.output << ", " << io::to_string(joined.shape) << ", on "
-            << context.device().id << " (" << context.device().name << ")\n";
+  write_and_report(options.output, joined, context.device());
 }
 
 void define(CLI::App& app) {

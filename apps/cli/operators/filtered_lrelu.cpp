@@ -4,6 +4,7 @@
 #include <sylvite/filtered_lrelu.hpp>
 
 #include "apps/cli/command.h"
+#include "apps/cli/outputs.h"
 #include "apps/io/npy.h"
 #include "runtime/check/real_values.h"
 
@@ -50,7 +51,7 @@ Tensor as_nchw(const HostArray& array) {
 
 void activate(Options options) {
   options.lrelu.padding = padding_of(options.padding);
-  refuse_to_replace({options.input, options.fu, options.fd, options.bias}, options.output);
+  check_output({options.input, options.fu, options.fd, options.bias}, options.output);
   const Context context(options.device);
   options.lrelu.fu = read_filter(context, options.fu);
   options.lrelu.fd = read_filter(context, options.fd);
@@ -68,9 +69,7 @@ void activate(Options options) {
   context.run(call);
 
   while (y.shape.size() > x.shape.size() && y.shape[0] == 1) y.shape.erase(y.shape.begin());
-  io::write_npy(options.output, y);
-  std::cout << "wrote " << options.output << ", " << io::to_string(y.shape) << ", on "
-            << context.device().id << " (" << context.device().name << ")\n";
+  write_and_report(options.output, y, context.device());
 }
 
 void define(CLI::App& app) {

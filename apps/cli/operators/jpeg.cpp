@@ -97,13 +97,9 @@ void define(CLI::App& app) {
   const auto options = std::make_shared<Options>();
   app.add_option("IN", options->input, "A PNG, JPEG, PPM or .npy file, or a folder")->required();
   app.add_option("OUT", options->output, "A .png, .ppm or .npy file, or a folder")->required();
-  // Read as decimal: CLI11 would take 050 as octal.
   app.add_option("-q,--quality", options->quality, "From 1, the worst, to 100")
       ->required()
-      ->check(CLI::Range(1, 100))
-      ->transform([](std::string text) {
-        return text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
-      });
+      ->check(CLI::Range(1, 100));
   app.add_option("-s,--subsampling", options->subsampling, "Of the chroma")
       ->check(CLI::IsMember(subsamplings))
       ->capture_default_str();

@@ -8,6 +8,7 @@
 #include <sylvite/match.hpp>
 
 #include "apps/cli/command.h"
+#include "apps/cli/outputs.h"
 #include "apps/io/image.h"
 #include "apps/io/npy.h"
 
@@ -142,16 +143,18 @@ void check_outputs(const Options& options) {
     throw std::runtime_error(options.output + ": -o draws a picture; --npy FOLDER writes arrays");
   }
   if (!options.output.empty()) io::check_writable(options.output);
-  refuse_to_replace(inputs, options.output);
-  if (options.folder.empty()) return;
-  for (const char* name : array_files) refuse_to_replace(inputs, io::Path(options.folder) / name);
+  // A folder that is new is made later, so only a picture that exists already is checked here.
+  std::error_code missing;
+  if (std::filesystem::exists(options.output, missing)) check_output(inputs, options.output);
+  if (!std::filesystem::exists(options.folder, missing)) return;
+  for (const char* name : array_files) check_output(inputs, io::Path(options.folder) / name);
 }
 
 void match_pictures(const Options& options) {
   check_outputs(options);
   const LatchTable table =
       options.table.empty() ? default_latch_table() : io::naming(options.table, [&] {
-        return parse_latch_table(io::MappedFile(options.table).bytes());
+        return parse_latch_table(io::InputFile(options.table).bytes());
       });
   const HostArray left = read_rgb(options.a), right = read_rgb(options.b);
   const Context context(options.device);

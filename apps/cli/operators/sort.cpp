@@ -4,6 +4,7 @@
 #include <sylvite/sort.hpp>
 
 #include "apps/cli/command.h"
+#include "apps/cli/outputs.h"
 #include "apps/io/npy.h"
 
 namespace sylvite::cli {
@@ -15,19 +16,13 @@ struct Options {
   bool descending = false, argsort = false, explain = false;
 };
 
-// Two files cannot appear as one, so what is likely to stop the second is refused before the first.
 void check_outputs(const Options& options) {
-  namespace fs = std::filesystem;
   const std::vector inputs{options.keys, options.values};
-  refuse_to_replace(inputs, options.output);
+  check_output(inputs, options.output);
   if (options.values.empty()) return;
-  refuse_to_replace(inputs, options.values_output);
-  const fs::path second = fs::weakly_canonical(fs::absolute(options.values_output));
-  if (second == fs::weakly_canonical(fs::absolute(options.output))) {
+  check_output(inputs, options.values_output);
+  if (io::resolved(options.output) == io::resolved(options.values_output)) {
     throw std::runtime_error(options.output + ": the keys and the values need a file each");
-  }
-  if (fs::is_directory(second) || !fs::is_directory(second.parent_path())) {
-    throw std::runtime_error(options.values_output + ": not a file in a folder that exists");
   }
 }
 
@@ -46,9 +41,7 @@ void sort_files(const Options& options) {
     context.run(call);
   };
   const auto write = [&](const std::string& path, const io::HostArray& array) {
-    io::write_npy(path, array);
-    std::cout << "wrote " << path << ", " << io::to_string(array.shape) << ", on "
-              << context.device().id << " (" << context.device().name << ")\n";
+    write_and_report(path, array, context.device());
   };
 
   const io::HostArray keys = io::read_npy(options.keys);
