@@ -33,17 +33,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 add_compile_options(-Wall -Wextra)
 
-if(SKBUILD)
-  # The wheel's forwarding config looks outside pip's build environment.
-  find_path(Halide_ROOT include/Halide.h PATH_SUFFIXES halide REQUIRED)
-endif()
-# The wheel keeps its package under lib64, which CMake skips on Debian.
-set_property(GLOBAL PROPERTY FIND_LIBRARY_USE_LIB64_PATHS TRUE)
-block(SCOPE_FOR VARIABLES PROPAGATE Halide_VERSION)
-  # In a cross build too, this is the build machine's Halide.
-  set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE NEVER)
-  find_package(Halide 21 REQUIRED QUIET)
-endblock()
+include(cmake/Halide.cmake)
 find_package(Threads REQUIRED)
 
 include(cmake/Targets.cmake)

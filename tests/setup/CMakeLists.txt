@@ -1,0 +1,3 @@
+if(NOT CMAKE_CROSSCOMPILING)
+  sylvite_add_pytest(setup CMAKE_COMMAND=${CMAKE_COMMAND})
+endif()
