@@ -1,0 +1,16 @@
+/* The whole C API. */
+#ifndef SYLVITE_SYLVITE_H
+#define SYLVITE_SYLVITE_H
+
+#include "sylvite/bias_act.h"
+#include "sylvite/concat.h"
+#include "sylvite/core.h"
+#include "sylvite/filtered_lrelu.h"
+#include "sylvite/jpeg.h"
+#include "sylvite/latch.h"
+#include "sylvite/match.h"
+#include "sylvite/scan.h"
+#include "sylvite/sort.h"
+#include "sylvite/upfirdn2d.h"
+
+#endif
