@@ -7,13 +7,16 @@
 #include <tuple>
 
 #include "runtime/backends/backends.h"
+#include "runtime/backends/metal_byte_copy.h"
 #include "runtime/backends/metal_driver.h"
 #include "schedules/common/knobs.h"
 
 namespace sylvite::detail {
 namespace {
 
+using metal::advanced;
 using metal::autorelease_pool;
+using metal::blit_alignment;
 using metal::Object;
 using metal::Owned;
 using metal::send;
@@ -122,29 +125,36 @@ class MetalQueue : public Queue {
     require_inside(tensor, name, static_cast<int64_t>(send<size_t>(tensor.data, "length")));
   }
 
-  // Copies go through a buffer of their own: the caller's may be private to the GPU.
+  // Copies go through a buffer of their own: the caller's may be private to the GPU. The bytes lie
+  // as far past a multiple of 4 there as in the caller's, so that a blit can move most of them.
   void upload(const void* source, Address destination, size_t bytes) override {
     const auto pool = autorelease_pool();
-    const Owned staged(allocate(bytes));
-    std::memcpy(send(staged.get(), "contents"), source, bytes);
-    copy({staged.get(), 0}, destination, bytes);
+    const int64_t offset = destination.offset % blit_alignment;
+    const Owned staged(allocate(offset + bytes));
+    std::memcpy(send<char*>(staged.get(), "contents") + offset, source, bytes);
+    copy({staged.get(), offset}, destination, bytes);
   }
 
   void download(Address source, void* destination, size_t bytes) override {
     const auto pool = autorelease_pool();
-    const Owned staged(allocate(bytes));
-    copy(source, {staged.get(), 0}, bytes);
+    const int64_t offset = source.offset % blit_alignment;
+    const Owned staged(allocate(offset + bytes));
+    copy(source, {staged.get(), offset}, bytes);
     synchronize();
-    std::memcpy(destination, send(staged.get(), "contents"), bytes);
+    std::memcpy(destination, send<char*>(staged.get(), "contents") + offset, bytes);
   }
 
+  // A blit takes the aligned middle, if the two addresses have one, and a shader takes both ends.
   void copy(Address source, Address destination, size_t bytes) override {
-    submit("blitCommandEncoder", [&](Object encoder) {
-      send<void>(encoder,
-                 "copyFromBuffer:sourceOffset:toBuffer:destinationOffset:size:", source.data,
-                 static_cast<size_t>(source.offset), destination.data,
-                 static_cast<size_t>(destination.offset), bytes);
-    });
+    const auto size = static_cast<int64_t>(bytes);
+    const bool can_blit = (source.offset - destination.offset) % blit_alignment == 0;
+    const int64_t head =
+        can_blit ? std::min(size, round_up(source.offset, blit_alignment) - source.offset) : size;
+    const int64_t tail = (size - head) % blit_alignment;
+    metal::copy_with_shader(*this, source, destination, head);
+    blit(advanced(source, head), advanced(destination, head), size - head - tail);
+    metal::copy_with_shader(*this, advanced(source, size - tail),
+                            advanced(destination, size - tail), tail);
   }
 
   void launch(const GpuLaunch& launch) override {
@@ -183,6 +193,16 @@ class MetalQueue : public Queue {
   }
 
  private:
+  void blit(Address source, Address destination, int64_t bytes) {
+    if (bytes == 0) return;
+    submit("blitCommandEncoder", [&](Object encoder) {
+      send<void>(encoder,
+                 "copyFromBuffer:sourceOffset:toBuffer:destinationOffset:size:", source.data,
+                 static_cast<size_t>(source.offset), destination.data,
+                 static_cast<size_t>(destination.offset), static_cast<size_t>(bytes));
+    });
+  }
+
   [[nodiscard]] Object new_commands() const {
     Object commands = send(native(), "commandBuffer");
     if (!commands) metal::fail_to("create a command buffer", nullptr);

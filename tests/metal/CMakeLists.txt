@@ -2,8 +2,7 @@ if(CMAKE_CROSSCOMPILING OR APPLE)
   return()
 endif()
 
-set(compile_shader ${CMAKE_CXX_COMPILER} -std=c++17 -w -fno-strict-aliasing -fwrapv
-    -I${CMAKE_CURRENT_SOURCE_DIR} -x c++)
+set(compile_shader ${CMAKE_CXX_COMPILER} -std=c++17 -w -I${CMAKE_CURRENT_SOURCE_DIR} -x c++)
 
 add_library(metal-stand-in SHARED shader.cpp stand_in.cpp)
 target_include_directories(metal-stand-in PRIVATE

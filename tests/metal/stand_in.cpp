@@ -128,12 +128,28 @@ Extents extents_of(Size size) {
           static_cast<std::uint32_t>(size.depth)};
 }
 
+struct Place {
+  std::string* buffer;
+  size_t offset;
+  [[nodiscard]] char* address() const { return buffer->data() + offset; }
+};
+
 // Reads a buffer and an offset into it.
-char* next_address(Object& encoder, Arguments& in) {
+Place next_place(Object& encoder, Arguments& in) {
   Object* buffer = encoder.commands->hold(in.next());
   const auto offset = in.next<size_t>();
   expect(buffer->kind == "buffer" && offset < buffer->bytes.size(), "an offset is out of range");
-  return &buffer->bytes[offset];
+  return {&buffer->bytes, offset};
+}
+
+void blit(const Object& encoder, Place from, Place to, size_t size) {
+  for (const Place& place : {from, to}) {
+    expect(place.offset % 4 == 0 && size % 4 == 0,
+           "a blit's offsets and size must be multiples of 4");
+    expect(size > 0 && size <= place.buffer->size() - place.offset,
+           "a blit's size is out of range");
+  }
+  encoder.commands->work = [=] { std::memcpy(to.address(), from.address(), size); };
 }
 
 void dispatch(const Object& encoder, Extents blocks, Extents threads) {
@@ -163,7 +179,7 @@ void to_encoder(Object& self, const std::string& method, Arguments& in) {
     self.commands->bytes.assign(bytes, in.next<size_t>());
     self.arguments[in.next<size_t>()] = self.commands->bytes.data();
   } else if (method == "setBuffer:offset:atIndex:") {
-    char* address = next_address(self, in);
+    char* address = next_place(self, in).address();
     self.arguments[in.next<size_t>()] = address;
   } else if (method == "setThreadgroupMemoryLength:atIndex:") {
     self.shared_bytes = in.next<size_t>();
@@ -171,9 +187,9 @@ void to_encoder(Object& self, const std::string& method, Arguments& in) {
     const Extents blocks = extents_of(in.next<Size>());
     dispatch(self, blocks, extents_of(in.next<Size>()));
   } else if (method == "copyFromBuffer:sourceOffset:toBuffer:destinationOffset:size:") {
-    const char* from = next_address(self, in);
-    char* to = next_address(self, in);
-    self.commands->work = [=, size = in.next<size_t>()] { std::memcpy(to, from, size); };
+    const Place from = next_place(self, in);
+    const Place to = next_place(self, in);
+    blit(self, from, to, in.next<size_t>());
   } else {
     expect(method == "endEncoding", method);
     self.commands->status = 0;

@@ -53,6 +53,48 @@ TEST(Metal, LaunchesAndCopiesInOrderAndLeaksNothing) {
   EXPECT_EQ(live_objects(), kept);
 }
 
+// Each buffer ends where the copy does, or just after, so a blit that is rounded up is refused.
+TEST(Metal, CopiesAnySizeBetweenAnyOffsets) {
+  const auto queue = open_queue();
+  for (const std::size_t size : {1, 2, 3, 4, 5, 8, 11, 4099}) {
+    std::string bytes(size, ' ');
+    for (std::size_t i = 0; i < size; ++i) bytes[i] = static_cast<char>(64 + i % 61);
+    for (int from = 0; from < 4; ++from) {
+      for (int to = 0; to < 4; ++to) {
+        detail::DeviceMemory source_memory(*queue), destination_memory(*queue);
+        std::string whole(to + size + 1, '.'), part(size, ' ');
+        void* source = source_memory.at_least(from + size);
+        void* destination = destination_memory.at_least(whole.size());
+        queue->upload(whole.data(), {destination, 0}, whole.size());
+        queue->upload(bytes.data(), {source, from}, size);
+        queue->copy({source, from}, {destination, to}, size);
+        queue->download({destination, to}, part.data(), size);
+        queue->download({destination, 0}, whole.data(), whole.size());
+        ASSERT_EQ(part, bytes) << from << " to " << to;
+        ASSERT_EQ(whole, std::string(to, '.') + bytes + '.') << from << " to " << to;
+      }
+    }
+  }
+}
+
+TEST(MetalStandInDeathTest, RefusesABlitThatMacOsWould) {
+  using detail::metal::send;
+  const auto queue = open_queue();
+  detail::DeviceMemory memory(*queue);
+  void* buffer = memory.at_least(16);
+  const auto blit = [&](std::size_t from, std::size_t to, std::size_t size) {
+    const auto pool = detail::metal::autorelease_pool();
+    send<void>(send(send(queue->native(), "commandBuffer"), "blitCommandEncoder"),
+               "copyFromBuffer:sourceOffset:toBuffer:destinationOffset:size:", buffer, from, buffer,
+               to, size);
+  };
+  blit(0, 8, 4);
+  EXPECT_DEATH(blit(1, 8, 4), "multiples of 4");
+  EXPECT_DEATH(blit(0, 10, 4), "multiples of 4");
+  EXPECT_DEATH(blit(0, 8, 3), "multiples of 4");
+  EXPECT_DEATH(blit(0, 12, 8), "size is out of range");
+}
+
 TEST(Metal, AdoptsTheCallersQueueAndRetainsIt) {
   auto own = open_queue();
   const detail::OpenQueue adopted = detail::adopt_metal_queue(own->native());
