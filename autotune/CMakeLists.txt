@@ -4,12 +4,13 @@ endif()
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2 REQUIRED)
 find_package(ZLIB REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/OpenClHeaders.cmake)
 
 # The tuner waits on compilers and devices, so optimising it only slows the build.
 file(GLOB sources CONFIGURE_DEPENDS lab/*.cpp records/*.cpp report/*.cpp search/*.cpp steps/*.cpp)
 add_library(sylvite_tuner STATIC dispatch.cpp ${sources})
 target_link_libraries(sylvite_tuner PUBLIC sylvite_check
-                      PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
+                      PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB sylvite_opencl_headers)
 target_compile_options(sylvite_tuner PRIVATE -O0)
 # Most of a file's compile time goes on the JSON and standard headers, so they are compiled as one.
 # The tree for clang-tidy, which has no precompiled headers, needs a command for each file.
@@ -40,7 +41,7 @@ function(sylvite_add_plain_generator name)
   add_dependencies(sylvite_generators ${name})
   target_link_libraries(${name} PRIVATE Halide::Generator)
   target_compile_options(${name} PRIVATE -O0 -fPIC)
-  target_precompile_headers(${name} REUSE_FROM sylvite_generator_common)
+  target_precompile_headers(${name} REUSE_FROM sylvite_compiler)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/generators)
 endfunction()

@@ -17,28 +17,21 @@ function(sylvite_emit_runtime generator target folder)
     VERBATIM)
 endfunction()
 
-# Sets `out` to the generator's argument for the first fresh record of the variant, or to nothing.
-function(sylvite_emitted_knobs out index op variant backend workload)
-  set(${out} "" PARENT_SCOPE)
-  get_property(ids GLOBAL PROPERTY ${index}_${variant}_${backend})
-  foreach(id IN LISTS ids)
-    get_property(record GLOBAL PROPERTY sylvite_record_${id})
-    get_property(file GLOBAL PROPERTY sylvite_record_${id}_file)
-    sylvite_tuning_field(tuned_for "${file}" "${record}" STRING workload)
-    if(NOT workload STREQUAL "" AND NOT workload STREQUAL tuned_for)
-      continue()
-    endif()
-    sylvite_staleness(stale "${file}" "${record}" ${op} ${variant} ${backend})
-    if(stale)
-      message(WARNING "Stale tuning of ${variant} in ${file}: ${stale}")
-      continue()
-    endif()
-    sylvite_changed_knobs(knobs "${file}" "${record}")
-    list(JOIN knobs "," knobs)
-    message(STATUS "${variant} is tuned for workload ${tuned_for}: [${knobs}]")
-    set(${out} knobs=${knobs} PARENT_SCOPE)
-    return()
-  endforeach()
+# The planner's list calls this for each variant, in the scope of sylvite_emit.
+function(sylvite_emit_variant variant generator spec knobs)
+  set(command $<TARGET_FILE:${op}_generator> -g ${generator} -f ${variant} -o ${folder}
+              -e ${outputs} target=${target} spec=${spec})
+  if(knobs)
+    list(PREPEND command ${SYLVITE_PLANNER} tuned --knobs=${knobs} --)
+    set(tuned TRUE PARENT_SCOPE)
+  endif()
+  add_custom_command(
+    OUTPUT ${folder}/${variant}.a ${folder}/${variant}.h
+    COMMAND ${command}
+    DEPENDS $<TARGET_FILE:${op}_generator>.last
+    COMMENT "Generating ${variant} for ${emit_TARGET}"
+    VERBATIM)
+  set(libraries ${libraries} ${folder}/${variant}.a PARENT_SCOPE)
 endfunction()
 
 function(sylvite_emit name)
@@ -61,7 +54,7 @@ function(sylvite_emit name)
   file(MAKE_DIRECTORY ${folder})
   if(emit_TUNING)
     cmake_path(ABSOLUTE_PATH emit_TUNING)
-    sylvite_read_tuning_file(sylvite_tunings_of_${name} "${emit_TUNING}")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${emit_TUNING}")
   endif()
 
   set(backend cpu)
@@ -83,30 +76,13 @@ function(sylvite_emit name)
     string(REPLACE "," "-no_runtime," target "${target}-no_runtime")
   endif()
 
-  # What the readers of manifests and tunings go by.
-  set(PROJECT_SOURCE_DIR ${sylvite_SOURCE_DIR})
-  set(SYLVITE_VARIANTS "${emit_VARIANTS}")
-  sylvite_read_manifest(variants ${op})
+  set(plan ${CMAKE_CURRENT_BINARY_DIR}/${name}_functions.cmake)
+  sylvite_full_choice(full)
+  sylvite_plan(emit ${op} ${backend} ${plan} "--variants=${emit_VARIANTS}" --full=${full}
+               "--tuning=${emit_TUNING}" "--workload=${emit_WORKLOAD}")
   set(libraries "")
   set(tuned FALSE)
-  foreach(variant IN LISTS variants)
-    if(NOT backend IN_LIST ${variant}_backends)
-      continue()
-    endif()
-    sylvite_emitted_knobs(knobs sylvite_tunings_of_${name} ${op} ${variant} ${backend}
-                          "${emit_WORKLOAD}")
-    if(knobs)
-      set(tuned TRUE)
-    endif()
-    add_custom_command(
-      OUTPUT ${folder}/${variant}.a ${folder}/${variant}.h
-      COMMAND ${op}_generator -g ${${variant}_generator} -f ${variant} -o ${folder} -e ${outputs}
-              target=${target} spec=${${variant}_spec} ${knobs}
-      DEPENDS $<TARGET_FILE:${op}_generator>.last
-      COMMENT "Generating ${variant} for ${emit_TARGET}"
-      VERBATIM)
-    list(APPEND libraries ${folder}/${variant}.a)
-  endforeach()
+  include(${plan})
   if(NOT libraries AND NOT emit_OPTIONAL)
     message(FATAL_ERROR "sylvite_emit: no ${backend} variant of ${op} matches '${emit_VARIANTS}'")
   elseif(emit_TUNING AND NOT tuned)

@@ -23,10 +23,13 @@ if(NOT host)
     INSTALL_COMMAND "")
 endif()
 
+add_custom_target(sylvite_arguments)
 foreach(op IN LISTS SYLVITE_OPERATORS)
   set(program ${host}/generators/${op}_generator)
   add_executable(${op}_generator IMPORTED GLOBAL)
   set_target_properties(${op}_generator PROPERTIES IMPORTED_LOCATION ${program})
+  sylvite_add_arguments(${op})
+  add_dependencies(sylvite_arguments ${op}_arguments)
   # Where the tuner looks for it.
   file(CREATE_LINK ${program} ${PROJECT_BINARY_DIR}/generators/${op}_generator SYMBOLIC)
   if(TARGET sylvite_host)

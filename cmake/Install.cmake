@@ -16,7 +16,7 @@ install(TARGETS sylvite EXPORT sylvite INCLUDES DESTINATION ${CMAKE_INSTALL_INCL
 if(APPLE)
   sylvite_install_pkgconfig(sylvite -lsylvite)
 else()
-  sylvite_install_pkgconfig(sylvite "-l:libsylvite.a -lstdc++ -lm -lpthread -ldl")
+  sylvite_install_pkgconfig(sylvite "-Wl,--gc-sections -l:libsylvite.a -lstdc++ -lm -lpthread -ldl")
 endif()
 if(TARGET sylvite_shared)
   install(TARGETS sylvite_shared EXPORT sylvite INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

@@ -20,13 +20,17 @@ else()
     OUTPUT sylvite.o
     COMMAND ${gnu_linker} -r --force-group-allocation --unique=.rodata --unique=.data
             --unique=.data.rel.ro* --unique=.text* --unique=.bss* --whole-archive
-            $<TARGET_FILE:sylvite_internal> -o sylvite.o
+            $<TARGET_FILE:sylvite_internal> --no-whole-archive
+            $<$<BOOL:${SYLVITE_COMPRESS}>:${SYLVITE_ZSTD_LIBRARY}> -o sylvite.o
     COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=!sylvite_buffer_origin
             --keep-global-symbol=sylvite_* --remove-section=.comment sylvite.o
     DEPENDS sylvite_internal
+    COMMAND_EXPAND_LISTS
     VERBATIM)
   add_library(sylvite STATIC sylvite.o)
   target_link_libraries(sylvite INTERFACE stdc++ m Threads::Threads ${CMAKE_DL_LIBS})
+  # The library is one object, so a program needs this to leave out the operators it never calls.
+  target_link_options(sylvite INTERFACE LINKER:--gc-sections)
   set(libraries sylvite)
 
   if(SYLVITE_SHARED_LIBRARY)

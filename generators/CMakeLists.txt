@@ -7,13 +7,36 @@ endif()
 # Generators spend their time inside libHalide, so optimising them only slows the build.
 add_compile_options(-O0)
 
-add_library(sylvite_generator_common STATIC common/kernel_source.cpp common/lowering.cpp)
-target_include_directories(sylvite_generator_common PUBLIC
-                           ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/runtime/include)
-target_link_libraries(sylvite_generator_common PUBLIC Halide::Halide)
-target_precompile_headers(sylvite_generator_common PRIVATE <Halide.h>)
+# Every source here includes Halide.h, which is slow to read even when precompiled. So all share one
+# precompiled header, and each library is one translation unit.
+set(CMAKE_UNITY_BUILD ${SYLVITE_UNITY_BUILD})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
-# Links generator -> schedule -> algorithm -> Halide, and no other way.
+function(sylvite_use_halide_header target)
+  # As position-independent code like the header's, which an executable's is not by default.
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_compile_options(${target} PRIVATE -O0 -fPIC)
+  target_precompile_headers(${target} REUSE_FROM sylvite_compiler)
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS compiler/*.cpp compiler/*/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/main.cpp$")
+add_library(sylvite_compiler STATIC ${sources})
+target_include_directories(sylvite_compiler PUBLIC
+                           ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/runtime/include)
+target_link_libraries(sylvite_compiler PUBLIC Halide::Halide sylvite_zstd)
+target_precompile_headers(sylvite_compiler PRIVATE <Halide.h>)
+
+file(GLOB sources CONFIGURE_DEPENDS primitives/*.cpp)
+add_library(sylvite_primitives STATIC ${sources})
+target_link_libraries(sylvite_primitives PUBLIC sylvite_compiler)
+
+add_library(sylvite_generator_main STATIC compiler/main.cpp)
+target_link_libraries(sylvite_generator_main PUBLIC sylvite_compiler)
+sylvite_use_halide_header(sylvite_primitives)
+sylvite_use_halide_header(sylvite_generator_main)
+
+# The libraries link generator -> schedule -> algorithm -> primitives -> compiler, and no other way.
 function(sylvite_add_generator op)
   file(GLOB algorithm CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/generators/${op}/*.cpp)
   file(GLOB schedule CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schedules/${op}/*.cpp)
@@ -21,12 +44,13 @@ function(sylvite_add_generator op)
   list(REMOVE_ITEM algorithm ${generator})
 
   add_library(${op}_algorithm STATIC ${algorithm})
-  target_link_libraries(${op}_algorithm PUBLIC sylvite_generator_common)
+  target_link_libraries(${op}_algorithm PUBLIC sylvite_primitives)
   add_library(${op}_schedule STATIC ${schedule})
   target_link_libraries(${op}_schedule PUBLIC ${op}_algorithm)
   add_executable(${op}_generator ${generator})
-  target_link_libraries(${op}_generator PRIVATE ${op}_schedule Halide::Generator)
-  set_target_properties(${op}_generator PROPERTIES
+  target_link_libraries(${op}_generator PRIVATE ${op}_schedule sylvite_generator_main)
+  # An autoscheduler's plugin calls back into the program.
+  set_target_properties(${op}_generator PROPERTIES ENABLE_EXPORTS ON
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/generators)
   # Kernels depend on this copy, so an edit that leaves the program as it was regenerates none.
   set(copy ${PROJECT_BINARY_DIR}/generators/${op}_generator.last)
@@ -36,15 +60,21 @@ function(sylvite_add_generator op)
     BYPRODUCTS ${copy}
     VERBATIM)
   foreach(part algorithm schedule generator)
-    # As position-independent code like the header's, which an executable's is not by default.
-    set_target_properties(${op}_${part} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-    target_compile_options(${op}_${part} PRIVATE -fPIC)
-    target_precompile_headers(${op}_${part} REUSE_FROM sylvite_generator_common)
+    sylvite_use_halide_header(${op}_${part})
   endforeach()
 endfunction()
 
 add_custom_target(sylvite_generators)
-foreach(op IN LISTS SYLVITE_OPERATORS)
+# clang-tidy reads every driver, so this target also covers the operators that the build leaves out.
+add_custom_target(sylvite_arguments)
+foreach(op IN LISTS SYLVITE_ALL_OPERATORS)
   sylvite_add_generator(${op})
-  add_dependencies(sylvite_generators ${op}_generator)
+  sylvite_add_arguments(${op})
+  add_dependencies(sylvite_arguments ${op}_arguments)
+  if(op IN_LIST SYLVITE_OPERATORS)
+    add_dependencies(sylvite_generators ${op}_generator)
+  else()
+    set_target_properties(${op}_algorithm ${op}_schedule ${op}_generator PROPERTIES
+                          EXCLUDE_FROM_ALL ON)
+  endif()
 endforeach()

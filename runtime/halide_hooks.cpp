@@ -5,6 +5,7 @@
 
 #include "runtime/core/error.h"
 #include "runtime/core/invocation.h"
+#include "runtime/core/kernel_source.h"
 #include "runtime/core/thread_pool.h"
 
 namespace sylvite::detail {
@@ -34,9 +35,13 @@ const BoundBuffer& bound_buffer(const void* buffer) {
 }
 
 // The state that Halide keeps for a function is just its source, compiled when first launched.
-int remember_source(void** state, const char* source) {
-  __atomic_store_n(state, const_cast<char*>(source), __ATOMIC_RELAXED);
-  return halide_error_code_success;
+int take_source(void* user_context, void** state, const char* blob, int size) {
+  bool stops = false;
+  const int result = hook(user_context, [&](Invocation& invocation) {
+    invocation.source = unpacked_source(state, blob, size);
+    stops = invocation.stops_at_source;
+  });
+  return stops ? halide_error_code_generic_error : result;
 }
 
 // Halide describes a kernel's arguments by their sizes, or to Metal by their types.
@@ -133,8 +138,9 @@ int sylvite_buffer_origin(const halide_buffer_t* buffer) {
   const halide_device_interface_t* halide_##api##_device_interface() {                        \
     return opaque_device_interface();                                                         \
   }                                                                                           \
-  int halide_##api##_initialize_kernels(void*, void** state, const char* source, int) {       \
-    return remember_source(state, source);                                                    \
+  int halide_##api##_initialize_kernels(void* user_context, void** state, const char* blob,   \
+                                        int size) {                                           \
+    return take_source(user_context, state, blob, size);                                      \
   }                                                                                           \
   void halide_##api##_finalize_kernels(void*, void*) {}                                       \
   int halide_##api##_run(void* user_context, void* source, const char* entry, int bx, int by, \

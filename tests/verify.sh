@@ -90,7 +90,8 @@ verify_macos() {
 
 # The shaders are sanitized, so an index outside a tensor, shared memory or an array stops the check.
 verify_metal() {
-  build_tree sylvite_cli metal-stand-in -- -DSYLVITE_BACKENDS='cpu;metal' -DCMAKE_BUILD_TYPE=None \
+  build_tree sylvite_cli metal-stand-in -- -DSYLVITE_BACKENDS='cpu;metal' -DSYLVITE_METAL_TESTS=ON \
+    -DCMAKE_BUILD_TYPE=None \
     -DCMAKE_EXE_LINKER_FLAGS=-fsanitize=address
   export SHADER_FLAGS="-fsanitize=address,bounds --param=asan-stack=0 -fno-sanitize-recover=all"
   LD_LIBRARY_PATH=$tree/tests/metal "$tree/bin/sylvite" check --device metal --quick --no-guards

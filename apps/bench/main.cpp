@@ -5,7 +5,7 @@
 #include <iostream>
 
 #include "apps/bench/harness.h"
-#include "generators/common/fields.h"
+#include "generators/shared/fields.h"
 #include "runtime/core/error.h"
 #include "runtime/programs/standard_output.h"
 

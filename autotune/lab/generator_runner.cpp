@@ -22,14 +22,15 @@ void steer_halide_to(const std::string& name) {
     [[maybe_unused]] const CandidateLibrary driver("libcuda.so.1", RTLD_GLOBAL);
   } else if (context.device().backend == SYLVITE_OPENCL) {
     using namespace detail::opencl;
-    constexpr unsigned device_platform = 0x1031;
-    constexpr unsigned platform_name = 0x0902;
-    auto* device = query<Handle>(driver().queue_info, context.stream(), queue_device);
-    auto* platform = query<Handle>(driver().device_info, device, device_platform);
-    const Query platform_info = driver().library["clGetPlatformInfo"];
-    setenv("HL_OCL_PLATFORM_NAME", query_text(platform_info, platform, platform_name).c_str(), 1);
+    auto* device =
+        query<cl_device_id>(driver().clGetCommandQueueInfo,
+                            static_cast<cl_command_queue>(context.stream()), CL_QUEUE_DEVICE);
+    auto* platform = query<cl_platform_id>(driver().clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
+    setenv("HL_OCL_PLATFORM_NAME",
+           query_text(driver().clGetPlatformInfo, platform, CL_PLATFORM_NAME).c_str(), 1);
     unsetenv("HL_OCL_DEVICE_TYPE");
-    const std::vector<Handle> siblings = query_list(driver().devices, platform, all_devices);
+    const auto siblings =
+        query_list<cl_device_id>(driver().clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL);
     index = std::to_string(std::find(siblings.begin(), siblings.end(), device) - siblings.begin());
   }
   setenv("HL_GPU_DEVICE", index.c_str(), 1);

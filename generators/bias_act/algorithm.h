@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "generators/bias_act/spec.h"
-#include "generators/common/divisor.h"
-#include "generators/common/intrinsics.h"
+#include "generators/compiler/machine.h"
+#include "generators/primitives/divisor.h"
 
 namespace sylvite::bias_act {
 
@@ -30,6 +30,6 @@ struct Stages {
   Halide::Expr one_bias_per_vector;  // Flat only.
 };
 
-Stages define(const Inputs& inputs, const Spec& spec, const Intrinsics& target);
+Stages define(const Inputs& inputs, const Spec& spec, const Machine& machine);
 
 }  // namespace sylvite::bias_act

@@ -1,10 +1,9 @@
 #include <string>
 
 #include "generators/bias_act/algorithm.h"
-#include "generators/common/operator_generator.h"
-#include "generators/common/real.h"
-#include "generators/common/signature.h"
-#include "generators/common/single_registers.h"
+#include "generators/compiler/operator_generator.h"
+#include "generators/compiler/signature.h"
+#include "generators/primitives/real.h"
 #include "schedules/bias_act/schedule.h"
 
 namespace sylvite::bias_act {
@@ -12,7 +11,6 @@ namespace {
 
 class BiasAct : public OperatorGenerator<BiasAct, Spec, Knobs> {
  public:
-  // runtime/ops/bias_act/bias_act.cpp passes the arguments in this order.
   void configure() {
     const Spec shape = spec();
     const Halide::Type stored = shape.paired() ? Halide::UInt(32) : storage_type(shape.type);
@@ -37,17 +35,16 @@ class BiasAct : public OperatorGenerator<BiasAct, Spec, Knobs> {
 
   void define_and_schedule() {
     add_.bind();
-    Stages stages = define(in_, spec(), Intrinsics(get_target()));
+    Stages stages = define(in_, spec(), machine());
     *output_ = stages.output;
     constrain(stages.output.output_buffer());
     constrain(in_.input);
     for (const Halide::ImageParam& factor : in_.factors) constrain(factor);
     start_at_zero(in_.bias, InnerStride::any);
-    if (backend() == SYLVITE_CPU) {
+    if (!backend().runs_in_blocks) {
       schedule_cpu(stages, in_, spec(), knobs(), get_target());
     } else {
       schedule_gpu(stages, in_, spec(), knobs());
-      index_single_registers(get_pipeline());
     }
   }
 

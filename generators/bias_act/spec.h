@@ -1,7 +1,7 @@
 // What one bias_act kernel is compiled for.
 #pragma once
 
-#include "generators/common/element.h"
+#include "generators/shared/element.h"
 
 namespace sylvite::bias_act {
 

@@ -2,7 +2,8 @@
 
 #include <string>
 
-#include "generators/common/indexing.h"
+#include "generators/compiler/extensions.h"
+#include "generators/primitives/zero_padding.h"
 
 namespace sylvite::concat {
 namespace {
@@ -13,8 +14,8 @@ struct Place {
   Expr column, row;
 };
 
-Place place_of(const Expr& unit, const Divisor& width, const Intrinsics& target) {
-  const Expr row = width.divide(cast<uint32_t>(unit), target);
+Place place_of(const Expr& unit, const Divisor& width, const Machine& machine) {
+  const Expr row = width.divide(cast<uint32_t>(unit), machine);
   return {cast<int>(cast<uint32_t>(unit) - row * width.value), cast<int>(row)};
 }
 
@@ -31,9 +32,8 @@ Expr fetch(const RowInputs& in, int first, int end, const Var& word, const Place
     return array(word, within(array, 1, column), within(array, 2, place.row));
   }
   const int middle = (first + end) / 2;
-  return Intrinsics::lazy_select(place.column < in.starts[middle],
-                                 fetch(in, first, middle, word, place),
-                                 fetch(in, middle, end, word, place));
+  return lazy_select(place.column < in.starts[middle], fetch(in, first, middle, word, place),
+                     fetch(in, middle, end, word, place));
 }
 
 // Reads every array at the place or else at its last column, which takes no branch.
@@ -51,15 +51,15 @@ Expr fetch_from_all(const RowInputs& in, const Var& word, const Place& place) {
 
 }  // namespace
 
-RowStages define_rows(const RowInputs& in, int items, bool reads_all, const Intrinsics& target) {
+RowStages define_rows(const RowInputs& in, int items, bool reads_all, const Machine& machine) {
   RowStages s;
   s.one_column_a_hand = in.one_column_a_hand;
   // Both forms give the same place. The first lets a hand divide, and search the slots, only once.
   const auto place_in = [&](const Expr& hand, const Expr& item) -> Place {
-    const Place first = place_of(hand, in.width, target);
+    const Place first = place_of(hand, in.width, machine);
     const Expr skipped_rows = min(item * in.rows_per_round, in.rows - in.rows_per_round);
     const Expr skipped = min(item * in.hands, in.rows * cast<int>(in.width.value) - in.hands);
-    const Place any = place_of(hand + skipped, in.width, target);
+    const Place any = place_of(hand + skipped, in.width, machine);
     return {select(s.one_column_a_hand, first.column, any.column),
             select(s.one_column_a_hand, first.row + skipped_rows, any.row)};
   };

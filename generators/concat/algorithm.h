@@ -5,8 +5,8 @@
 
 #include <vector>
 
-#include "generators/common/divisor.h"
 #include "generators/concat/spec.h"
+#include "generators/primitives/divisor.h"
 
 namespace sylvite::concat {
 
@@ -34,7 +34,7 @@ struct RowStages {
 };
 
 // With `reads_all`, a hand reads a unit of every array and keeps one, instead of searching.
-RowStages define_rows(const RowInputs& inputs, int items, bool reads_all, const Intrinsics& target);
+RowStages define_rows(const RowInputs& inputs, int items, bool reads_all, const Machine& machine);
 
 struct CopyStages {
   Halide::Var word{"word"};

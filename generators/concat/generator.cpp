@@ -1,7 +1,7 @@
 #include <string>
 
-#include "generators/common/operator_generator.h"
-#include "generators/common/signature.h"
+#include "generators/compiler/operator_generator.h"
+#include "generators/compiler/signature.h"
 #include "generators/concat/algorithm.h"
 #include "schedules/common/buffers.h"
 #include "schedules/concat/schedule.h"
@@ -29,7 +29,6 @@ Halide::Type word_type(const Spec& spec) { return Halide::UInt(8 * spec.word_byt
 
 class ConcatRows : public OperatorGenerator<ConcatRows, Spec, Knobs> {
  public:
-  // runtime/ops/concat/rows.cpp passes the arguments in this order.
   void configure() {
     const Spec shape = spec();
     // The library has checked its buffers, and checking so many again is a sixth of its host time.
@@ -51,12 +50,11 @@ class ConcatRows : public OperatorGenerator<ConcatRows, Spec, Knobs> {
 
   void define_and_schedule() {
     add_.bind();
-    RowStages stages =
-        define_rows(in_, knobs().items, knobs().reads_all != 0, Intrinsics(get_target()));
+    RowStages stages = define_rows(in_, knobs().items, knobs().reads_all != 0, machine());
     *output_ = stages.output;
     constrain(stages.output.output_buffer(), spec());
     for (const Halide::ImageParam& array : in_.arrays) constrain(array, spec());
-    schedule_gpu(stages, spec(), knobs(), get_target());
+    schedule_gpu(stages, spec(), knobs(), backend());
   }
 
  private:
@@ -78,7 +76,7 @@ class ConcatCopy : public OperatorGenerator<ConcatCopy, Spec, Knobs> {
     *output_ = stages.output;
     constrain(stages.output.output_buffer(), spec());
     constrain(array_, spec());
-    if (backend() == SYLVITE_CPU) {
+    if (!backend().runs_in_blocks) {
       schedule_cpu(stages, array_, spec(), knobs(), get_target());
     } else {
       schedule_gpu(stages, knobs());

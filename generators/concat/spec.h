@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "generators/common/fields.h"
+#include "generators/shared/fields.h"
 
 namespace sylvite::concat {
 

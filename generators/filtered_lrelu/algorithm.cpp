@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include "generators/common/indexing.h"
-#include "generators/common/polyphase.h"
-#include "generators/common/real.h"
+#include "generators/primitives/packed.h"
+#include "generators/primitives/polyphase.h"
+#include "generators/primitives/real.h"
+#include "generators/primitives/zero_padding.h"
 
 namespace sylvite::filtered_lrelu {
 namespace {
@@ -13,14 +14,14 @@ using namespace Halide;
 
 class Definition : public Stages {
  public:
-  Definition(const Inputs& inputs, const Spec& spec, const Intrinsics& target)
-      : in_(inputs), spec_(spec), target_(target), zero_(cast(real_type(spec.type), 0)) {
+  Definition(const Inputs& inputs, const Spec& spec, const Machine& machine)
+      : in_(inputs), spec_(spec), machine_(machine), zero_(cast(real_type(spec.type), 0)) {
     pad();
     spec.up_terms == dense ? upsample_dense() : upsample();
     spec.signs == Signs::read ? apply_signs() : activate();
     if (spec.signs == Signs::write) record_signs();
     spec.down_terms == dense ? downsample_dense() : downsample();
-    stored(x, y, plane) = to_stored(downsampled(x, y, plane), spec.type, target);
+    stored(x, y, plane) = to_stored(downsampled(x, y, plane), spec.type, machine);
     output(x, y, plane) = stored(x, y, plane);
   }
 
@@ -28,19 +29,19 @@ class Definition : public Stages {
   void pad() {
     const Expr bias = spec_.signs == Signs::read
                           ? Expr()
-                          : plane_bias(in_.bias, in_.has_bias, plane, spec_.type, target_);
+                          : plane_bias(in_.bias, in_.has_bias, plane, spec_.type, machine_);
     const ImageParam& input = in_.input;
     const Expr column = x - in_.margin_x;
     const Expr row = y - in_.margin_y;
-    Expr sample = padded_sample(input, {column, row, plane}, bias, spec_.type, target_);
-    if (target_.is_gpu()) {
+    Expr sample = padded_sample(input, {column, row, plane}, bias, spec_.type, machine_);
+    if (machine_.has_scalar_branches()) {
       // Shortcuts to the same value, which a thread can take for many rows at once.
       Expr inner = to_real(input(unsafe_promise_clamped(column, 0, input.width() - 1),
                                  unsafe_promise_clamped(row, 0, input.height() - 1), plane),
-                           spec_.type, target_);
+                           spec_.type, machine_);
       if (bias.defined()) inner += bias;
-      sample = Intrinsics::lazy_select(is_index(row, input.height()), inner, sample);
-      sample = Intrinsics::lazy_select(is_index(column, input.width()), sample, zero_);
+      sample = lazy_select(is_index(row, input.height()), inner, sample);
+      sample = lazy_select(is_index(column, input.width()), sample, zero_);
     }
     padded(x, y, plane) = sample;
   }
@@ -81,13 +82,13 @@ class Definition : public Stages {
   }
 
   [[nodiscard]] Expr leaky(const Expr& value) const {
-    if (spec_.pointwise()) return select(value < 0, value * in_.slope, value);
+    if (!spec_.bends()) return select(value < 0, value * in_.slope, value);
     // One multiply-add, which gives the leaky ReLU times 2 / (1 + slope). The gain makes up for it.
-    return value + in_.bend * target_.magnitude(value);
+    return value + in_.bend * magnitude(value, machine_);
   }
 
   void activate() {
-    activated(x, y, plane) = target_.clamp_magnitude(leaky(upsampled(x, y, plane)), in_.clamp);
+    activated(x, y, plane) = clamp_magnitude(leaky(upsampled(x, y, plane)), in_.clamp, machine_);
   }
 
   // Each flag is the sign bit of a float, so it costs one shift.
@@ -95,9 +96,9 @@ class Definition : public Stages {
     Expr word = Expr(0U);
     for (int i = 0; i < samples_per_word; ++i) {
       const Expr value = upsampled(samples_per_word * x + i, y, plane);
-      const Expr room = in_.clamp - target_.magnitude(leaky(value));
-      word = target_.shift_in_sign(word, cast<float>(value));
-      word = target_.shift_in_sign(word, cast<float>(room));
+      const Expr room = in_.clamp - magnitude(leaky(value), machine_);
+      word = shift_in_sign(word, cast<float>(value), machine_);
+      word = shift_in_sign(word, cast<float>(room), machine_);
     }
     sign_words(x, y, term, plane) = word;
     signs(y, x, plane) = sign_words(x, y, 0, plane);
@@ -110,7 +111,7 @@ class Definition : public Stages {
                        safe_index(word + in_.sign_x / samples_per_word, in_.signs.height()), plane);
     };
     sign_words(x, y, plane) =
-        target_.shift_in(word_at(x), word_at(x + 1), 2 * (in_.sign_x % samples_per_word));
+        shift_in(word_at(x), word_at(x + 1), 2 * (in_.sign_x % samples_per_word), machine_);
 
     const Expr word = sign_words(x / samples_per_word, y, plane);
     const Expr shift = cast<uint32_t>(2 * (x % samples_per_word));
@@ -162,14 +163,14 @@ class Definition : public Stages {
 
   const Inputs& in_;
   const Spec& spec_;
-  const Intrinsics& target_;
+  const Machine& machine_;
   Expr zero_;
 };
 
 }  // namespace
 
-Stages define(const Inputs& inputs, const Spec& spec, const Intrinsics& target) {
-  return static_cast<Stages>(Definition(inputs, spec, target));
+Stages define(const Inputs& inputs, const Spec& spec, const Machine& machine) {
+  return static_cast<Stages>(Definition(inputs, spec, machine));
 }
 
 }  // namespace sylvite::filtered_lrelu

@@ -5,9 +5,9 @@
 
 #include <vector>
 
-#include "generators/common/intrinsics.h"
-#include "generators/common/polyphase.h"
+#include "generators/compiler/machine.h"
 #include "generators/filtered_lrelu/spec.h"
+#include "generators/primitives/polyphase.h"
 
 namespace sylvite::filtered_lrelu {
 
@@ -60,6 +60,6 @@ struct Stages {
   Halide::RDom up_row, down_column;
 };
 
-Stages define(const Inputs& inputs, const Spec& spec, const Intrinsics& target);
+Stages define(const Inputs& inputs, const Spec& spec, const Machine& machine);
 
 }  // namespace sylvite::filtered_lrelu

@@ -1,12 +1,9 @@
 #include <string>
 
-#include "generators/common/demand_order.h"
-#include "generators/common/guards.h"
-#include "generators/common/operator_generator.h"
-#include "generators/common/real.h"
-#include "generators/common/signature.h"
-#include "generators/common/thread_registers.h"
+#include "generators/compiler/operator_generator.h"
+#include "generators/compiler/signature.h"
 #include "generators/filtered_lrelu/algorithm.h"
+#include "generators/primitives/real.h"
 #include "schedules/filtered_lrelu/schedule.h"
 
 namespace sylvite::filtered_lrelu {
@@ -14,7 +11,6 @@ namespace {
 
 class FilteredLrelu : public OperatorGenerator<FilteredLrelu, Spec, Knobs> {
  public:
-  // runtime/ops/filtered_lrelu/fused.cpp passes the arguments in this order.
   void configure() {
     if (knobs().capability == 80) target.set(get_target().with_feature(Target::CUDACapability80));
     if (knobs().capability == 86) target.set(get_target().with_feature(Target::CUDACapability86));
@@ -47,29 +43,17 @@ class FilteredLrelu : public OperatorGenerator<FilteredLrelu, Spec, Knobs> {
 
   void define_and_schedule() {
     add_.bind();
-    Stages stages = define(in_, spec(), Intrinsics(get_target()));
+    Stages stages = define(in_, spec(), machine());
     *output_ = stages.output;
     if (signs_) *signs_ = stages.signs;
-    if (backend() == SYLVITE_CPU) {
+    if (!backend().runs_in_blocks) {
       schedule_cpu(stages, in_, spec(), knobs(), get_target());
     } else {
-      schedule_gpu(stages, in_, spec(), knobs());
-      add_gpu_passes(stages);
+      schedule_gpu(stages, in_, spec(), knobs(), passes());
     }
   }
 
  private:
-  void add_gpu_passes(const Stages& stages) {
-    compute_every_stage(get_pipeline());
-    keep_thread_registers(get_pipeline());
-    hoist_guards(get_pipeline(), stages.padded, Side::producer);
-    hoist_guards(get_pipeline(), stages.downsampled, Side::consumer);
-    // Gradients have the longest rows, which would otherwise spill.
-    if (spec().signs == Signs::read && spec().up_terms != dense) {
-      compute_on_demand(get_pipeline(), stages.narrow);
-    }
-  }
-
   void add_filter(Filter& filter, const std::string& name, int terms, int column_size,
                   int row_size) {
     if (terms == dense) add_.buffer(filter.dense_taps, name + "_filter", Halide::Float(32), 2);

@@ -1,7 +1,7 @@
 // What one fused filtered_lrelu kernel is compiled for.
 #pragma once
 
-#include "generators/common/element.h"
+#include "generators/shared/element.h"
 
 namespace sylvite::filtered_lrelu {
 
@@ -44,6 +44,11 @@ struct Spec {
   }
 
   [[nodiscard]] bool pointwise() const { return up == 1 && down == 1; }
+  // Whether the leaky ReLU is x + bend * |x|, which is one multiply-add. Rounding the bend to
+  // float32 changes a small slope by more than float32 results may err, so those types compare.
+  [[nodiscard]] bool bends() const {
+    return signs != Signs::read && !pointwise() && bytes_of(type) == 2;
+  }
   [[nodiscard]] int up_size() const { return up == 1 ? 1 : up * taps; }
   [[nodiscard]] int down_size() const { return down == 1 ? 1 : down * taps; }
 

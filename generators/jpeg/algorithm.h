@@ -3,10 +3,10 @@
 
 #include <Halide.h>
 
-#include "generators/common/fixed_point.h"
 #include "generators/jpeg/picture.h"
 #include "generators/jpeg/pixel_io.h"
 #include "generators/jpeg/spec.h"
+#include "generators/primitives/fixed_point.h"
 
 namespace sylvite::jpeg {
 
@@ -41,7 +41,7 @@ struct Qualities {
 };
 
 EncodeStages define_encode(const PixelSource& source, const Frame& frame,
-                           const Qualities& qualities, const Spec& spec, const FixedPoint& ops);
+                           const Qualities& qualities, const Spec& spec, const Machine& machine);
 
 struct DecodeStages {
   Halide::Var x{"x"}, y{"y"}, c{"c"}, n{"n"};
@@ -65,6 +65,6 @@ struct Planes {
 };
 
 DecodeStages define_decode(const Planes& planes, const FlatRows& rows_in_memory, const Frame& frame,
-                           const Spec& spec, const FixedPoint& ops);
+                           const Spec& spec, const Machine& machine);
 
 }  // namespace sylvite::jpeg

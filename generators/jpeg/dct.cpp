@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <tuple>
 
+#include "generators/primitives/packed.h"
+
 namespace sylvite::jpeg {
 namespace {
 
@@ -31,12 +33,12 @@ constexpr int cosine(int u, int x) {
 
 template <std::size_t N>
 Expr dot(const std::array<int, N>& cosines, const Eight& values, const Expr& start,
-         const FixedPoint& ops) {
-  return ops.dot_shorts(values, {cosines.begin(), cosines.end()}, start);
+         const Machine& machine) {
+  return dot_shorts(values, {cosines.begin(), cosines.end()}, start, machine);
 }
 
 // The transform times `scale`, plus `start`. Mirrored inputs share their products.
-Eight forward_dct(const Eight& in, int scale, int start, const FixedPoint& ops) {
+Eight forward_dct(const Eight& in, int scale, int start, const Machine& machine) {
   Eight sums;
   Eight differences;
   for (int x = 0; x < 4; ++x) {
@@ -52,30 +54,30 @@ Eight forward_dct(const Eight& in, int scale, int start, const FixedPoint& ops) 
     const Eight& values = by_frequency.at(u % 4);
     std::vector<int> weights(values.size());
     for (int x = 0; x < static_cast<int>(values.size()); ++x) weights[x] = scale * cosine(u, x);
-    out.push_back(ops.dot_shorts(values, weights, start));
+    out.push_back(dot_shorts(values, weights, start, machine));
   }
   return out;
 }
 
 // The inverse, scaled by 2^(cosine_bits - shift). `mean` is added to every output.
-Eight inverse_dct(const Eight& in, int shift, int mean, const FixedPoint& ops) {
+Eight inverse_dct(const Eight& in, int shift, int mean, const Machine& machine) {
   // base + wave and base - wave. Taking the second from the first keeps compilers from
   // multiplying the wave out again with its signs changed.
   const auto mirrored = [&](const Expr& base, const auto& cosines, const Eight& amplitudes) {
-    const Expr sum = dot(cosines, amplitudes, base, ops);
+    const Expr sum = dot(cosines, amplitudes, base, machine);
     return std::pair(sum, 2 * base - sum);
   };
   Eight even(4);
   for (int x = 0; x < 2; ++x) {
     const Expr level =
-        dot(flat_cosines[x], {in[0], in[4]}, (1 << (shift - 1)) + (mean << shift), ops);
+        dot(flat_cosines[x], {in[0], in[4]}, (1 << (shift - 1)) + (mean << shift), machine);
     std::tie(even[x], even[3 - x]) = mirrored(level, even_cosines[x], {in[2], in[6]});
   }
   Eight out(8);
   for (int x = 0; x < 4; ++x) {
     std::tie(out[x], out[7 - x]) = mirrored(even[x], odd_cosines[x], {in[1], in[3], in[5], in[7]});
   }
-  for (Expr& value : out) value = ops.as_short(value >> shift);
+  for (Expr& value : out) value = as_short(value >> shift, machine);
   return out;
 }
 
@@ -105,12 +107,12 @@ Expr base_word(const Expr& index, int first, int count) {
 
 }  // namespace
 
-Eight forward_dct_of_row(const Expr& left, const Expr& right, const FixedPoint& ops) {
+Eight forward_dct_of_row(const Expr& left, const Expr& right, const Machine& machine) {
   constexpr int shift = cosine_bits - guard_bits;
   constexpr int half = 1 << (shift - 1);
   Eight out;
-  if (ops.is_gpu()) {
-    // Its dot products take the bytes where they lie. The flat frequencies need no rounding.
+  if (!machine.has_narrow_lanes()) {
+    // Byte dot products take the bytes where they lie. The flat frequencies need no rounding.
     for (int u = 0; u < 8; ++u) {
       const int unit = u % 4 == 0 ? 1 << shift : 1;
       const auto weights = [&](int x) {
@@ -118,7 +120,7 @@ Eight forward_dct_of_row(const Expr& left, const Expr& right, const FixedPoint& 
                           cosine(u, x + 3) / unit};
       };
       const Expr sum =
-          ops.dot_bytes(right, weights(4), ops.dot_bytes(left, weights(0), half / unit));
+          dot_bytes(right, weights(4), dot_bytes(left, weights(0), half / unit, machine), machine);
       out.push_back(unit == 1 ? sum >> shift : sum);
     }
   } else {
@@ -127,42 +129,42 @@ Eight forward_dct_of_row(const Expr& left, const Expr& right, const FixedPoint& 
       const Expr pair = cast<uint16_t>((x < 4 ? left : right) >> (16 * (x / 2 % 2)));
       samples.push_back(cast<int16_t>(x % 2 == 0 ? pair & 255 : pair >> 8));
     }
-    out = forward_dct(samples, 1, half, ops);
-    for (Expr& value : out) value = ops.as_short(value >> shift);
+    out = forward_dct(samples, 1, half, machine);
+    for (Expr& value : out) value = as_short(value >> shift, machine);
   }
   out[0] -= (8 * 128) << guard_bits;  // Samples count from 128.
   return out;
 }
 
-Eight forward_dct_of_column(const Eight& values, const FixedPoint& ops) {
-  return forward_dct(values, 1 << (16 - cosine_bits - guard_bits), 1 << 15, ops);
+Eight forward_dct_of_column(const Eight& values, const Machine& machine) {
+  return forward_dct(values, 1 << (16 - cosine_bits - guard_bits), 1 << 15, machine);
 }
 
-Eight inverse_dct_of_column(const Eight& coefficients, const FixedPoint& ops) {
-  return inverse_dct(coefficients, cosine_bits - guard_bits, 0, ops);
+Eight inverse_dct_of_column(const Eight& coefficients, const Machine& machine) {
+  return inverse_dct(coefficients, cosine_bits - guard_bits, 0, machine);
 }
 
-Eight inverse_dct_of_row(const Eight& values, const FixedPoint& ops) {
-  Eight samples = inverse_dct(values, cosine_bits + guard_bits + 3, 128, ops);
+Eight inverse_dct_of_row(const Eight& values, const Machine& machine) {
+  Eight samples = inverse_dct(values, cosine_bits + guard_bits + 3, 128, machine);
   // libjpeg-turbo's SIMD code saturates here; its C code wraps.
-  for (Expr& sample : samples) sample = ops.to_saturate(sample);
+  for (Expr& sample : samples) sample = to_saturate(sample, machine);
   return samples;
 }
 
 Tuple quantisation_step(const Expr& u, const Expr& v, const Expr& is_chroma, const Expr& quality,
-                        const FixedPoint& ops) {
+                        const Machine& machine) {
   const Expr index = 64 * is_chroma + 8 * v + u;
-  const Expr base = Intrinsics::byte_of(base_word(index / 4, 0, 32), u % 4);
+  const Expr base = byte_of(base_word(index / 4, 0, 32), u % 4);
   const Expr scale =
       select(quality < 50, cast<int>(5000 / cast<uint32_t>(quality)), 200 - 2 * quality);
   const Expr step = clamp(cast<int>(cast<uint32_t>(base * scale + 50) / 100), 1, 255);
   // A hair over 1 / (8 step), so that halves round away from zero. The excess is more than any
   // device's error in dividing, and too little to move a coefficient under 2^14 past a half.
-  return {ops.as_short(step), (0.125F + 0x1p-21F) / cast<float>(step)};
+  return {as_short(step, machine), (0.125F + 0x1p-21F) / cast<float>(step)};
 }
 
-Expr quantise(const Expr& coefficient, const Tuple& step, const FixedPoint& ops) {
-  return ops.round_times(ops.upper_half(coefficient) * step[1], step[0]);
+Expr quantise(const Expr& coefficient, const Tuple& step, const Machine& machine) {
+  return round_times(upper_half(coefficient, machine) * step[1], step[0], machine);
 }
 
 }  // namespace sylvite::jpeg

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "generators/common/fixed_point.h"
+#include "generators/primitives/fixed_point.h"
 
 namespace sylvite::jpeg {
 
@@ -14,19 +14,19 @@ using Eight = std::vector<Halide::Expr>;  // A row or column of a block.
 // Forward, rows come first: from eight samples in two words, to shorts, to coefficients that are
 // 8 times too large and are the upper halves of int32.
 Eight forward_dct_of_row(const Halide::Expr& left, const Halide::Expr& right,
-                         const FixedPoint& ops);
-Eight forward_dct_of_column(const Eight& values, const FixedPoint& ops);
+                         const Machine& machine);
+Eight forward_dct_of_column(const Eight& values, const Machine& machine);
 // Backward, columns come first: from true coefficients to samples that are yet to be saturated.
-Eight inverse_dct_of_column(const Eight& coefficients, const FixedPoint& ops);
-Eight inverse_dct_of_row(const Eight& values, const FixedPoint& ops);
+Eight inverse_dct_of_column(const Eight& coefficients, const Machine& machine);
+Eight inverse_dct_of_row(const Eight& values, const Machine& machine);
 
 // Entry (u, v) of the baseline table for that quality, as {step, multiplier} for `quantise`.
 Halide::Tuple quantisation_step(const Halide::Expr& u, const Halide::Expr& v,
                                 const Halide::Expr& is_chroma, const Halide::Expr& quality,
-                                const FixedPoint& ops);
+                                const Machine& machine);
 
 // The multiple of the step that is nearest to coefficient / 8, halves away from zero.
 Halide::Expr quantise(const Halide::Expr& coefficient, const Halide::Tuple& step,
-                      const FixedPoint& ops);
+                      const Machine& machine);
 
 }  // namespace sylvite::jpeg

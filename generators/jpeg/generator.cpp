@@ -1,6 +1,5 @@
 // The signatures of the two JPEG stages. docs/jpeg.md describes their arguments.
-#include "generators/common/operator_generator.h"
-#include "generators/common/scatter.h"
+#include "generators/compiler/operator_generator.h"
 #include "generators/jpeg/algorithm.h"
 #include "schedules/jpeg/schedule.h"
 
@@ -59,7 +58,7 @@ class Encode : public OperatorGenerator<Encode, Spec, Knobs> {
                         images.dim(3).extent(), image_words.dim(0).max()};
     const PixelSource source{images, image_words, flat};
     EncodeStages stages = define_encode(source, {width, height, regions, region_mode, sign_flip},
-                                        {quality, qualities}, spec(), FixedPoint(get_target()));
+                                        {quality, qualities}, spec(), machine());
     planes = stages.planes;
 
     start_at_zero(images);
@@ -70,7 +69,7 @@ class Encode : public OperatorGenerator<Encode, Spec, Knobs> {
     regions.dim(0).set_stride(Expr());
     describe_planes(planes, spec());
 
-    if (backend() == SYLVITE_CPU) {
+    if (!backend().runs_in_blocks) {
       schedule_on_cpu(stages, images, spec(), knobs());
     } else {
       schedule_on_gpu(stages, spec(), knobs());
@@ -92,9 +91,8 @@ class Decode : public OperatorGenerator<Decode, Spec, Knobs> {
   void define_and_schedule() {
     const Planes stored{planes, planes.dim(0).extent() / strip_words, planes.dim(3).extent()};
     const FlatRows flat{first_byte, row_bytes, image_bytes, planes.dim(4).extent(), last_word};
-    DecodeStages stages =
-        define_decode(stored, flat, {width, height, regions, region_mode, sign_flip}, spec(),
-                      FixedPoint(get_target()));
+    DecodeStages stages = define_decode(
+        stored, flat, {width, height, regions, region_mode, sign_flip}, spec(), machine());
     output = stages.writer.output;
 
     describe_planes(planes, spec());
@@ -108,11 +106,10 @@ class Decode : public OperatorGenerator<Decode, Spec, Knobs> {
       output.dim(0).set_extent(output.dim(0).extent() / 4 * 4);
     }
 
-    if (backend() == SYLVITE_CPU) {
+    if (!backend().runs_in_blocks) {
       schedule_on_cpu(stages, spec(), knobs());
     } else {
-      schedule_on_gpu(stages, spec(), knobs());
-      if (spec().access == Access::packed) store_whole_words(get_pipeline(), stages.writer.store.x);
+      schedule_on_gpu(stages, spec(), knobs(), passes());
     }
   }
 };

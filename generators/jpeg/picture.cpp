@@ -1,6 +1,6 @@
 #include "generators/jpeg/picture.h"
 
-#include "generators/common/intrinsics.h"
+#include "generators/compiler/extensions.h"
 
 namespace sylvite::jpeg {
 
@@ -16,8 +16,7 @@ Picture define_picture(const Frame& frame, const Spec& spec, const Var& n) {
   }
 
   const auto given = [&](int field, const Expr& otherwise) {
-    return Intrinsics::lazy_select(frame.region_mode != int{no_regions}, frame.regions(field, n),
-                                   otherwise);
+    return lazy_select(frame.region_mode != int{no_regions}, frame.regions(field, n), otherwise);
   };
   const Expr x = clamp(given(0, 0), 0, frame.width - 1);
   const Expr y = clamp(given(1, 0), 0, frame.height - 1);

@@ -3,9 +3,9 @@
 
 #include <Halide.h>
 
-#include "generators/common/fixed_point.h"
 #include "generators/jpeg/picture.h"
 #include "generators/jpeg/spec.h"
+#include "generators/primitives/fixed_point.h"
 
 namespace sylvite::jpeg {
 
@@ -40,7 +40,7 @@ struct PixelReader {
 };
 
 PixelReader define_reader(const PixelSource& source, const Frame& frame, const Spec& spec,
-                          const FixedPoint& ops);
+                          const Machine& machine);
 
 struct PixelWriter {
   Halide::Var x{"x"}, plane{"plane"}, y{"y"}, n{"n"};
@@ -55,6 +55,6 @@ struct PixelWriter {
 
 // `colours` is (x, c, y, n). Outside the picture the output is zero.
 PixelWriter define_writer(const Halide::Func& colours, const Picture& picture, const FlatRows& flat,
-                          const Frame& frame, const Spec& spec, const FixedPoint& ops);
+                          const Frame& frame, const Spec& spec, const Machine& machine);
 
 }  // namespace sylvite::jpeg

@@ -9,7 +9,7 @@
 
 #include <cstdint>
 
-#include "generators/common/fields.h"
+#include "generators/shared/fields.h"
 
 namespace sylvite::jpeg {
 

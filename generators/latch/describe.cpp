@@ -2,9 +2,10 @@
 
 #include <cmath>
 
-#include "generators/common/packed_bytes.h"
 #include "generators/latch/angles.h"
 #include "generators/latch/pyramid.h"
+#include "generators/primitives/byte_distance.h"
+#include "generators/primitives/packed.h"
 
 namespace sylvite::latch {
 namespace {
@@ -57,7 +58,7 @@ class Keypoint {
 };
 
 // Positions are on the level, with `fraction_bits`; cosine and sine are one sample's step.
-Tuple rotated_frame(const Keypoint& point, const Levels<Expr>& image, const Intrinsics& target) {
+Tuple rotated_frame(const Keypoint& point, const Levels<Expr>& image, const Machine& machine) {
   const Expr size = point.if_valid(Keypoint::fixed(point.size));
   Expr level = 0;
   for (int above = 1; above < levels; ++above) {
@@ -67,7 +68,8 @@ Tuple rotated_frame(const Keypoint& point, const Levels<Expr>& image, const Intr
   const auto of_level = [&](const auto& value) { return pick(level, levels, value); };
   const Expr shrink = of_level([](int l) { return static_cast<int>((1LL << 41) / scale_of(l)); });
   const auto on_level = [&](const Expr& length) {
-    return cast<int>(target.multiply_high(cast<uint32_t>(length) << 7, cast<uint32_t>(shrink)));
+    return cast<int>(machine.run(instructions::multiply_high,
+                                 {cast<uint32_t>(length) << 7, cast<uint32_t>(shrink)}));
   };
 
   const Expr step = on_level(size) / (2 * max_offset);
@@ -88,15 +90,14 @@ Tuple rotated_frame(const Keypoint& point, const Levels<Expr>& image, const Intr
 }
 
 // The window is a square of pixels. OpenCV rotates the patches' offsets within it.
-Tuple square_frame(const Keypoint& point, const Spec& spec, const Target& target) {
+Tuple square_frame(const Keypoint& point, const Spec& spec, const Machine& machine) {
   const int reach = max_offset + spec.patch_size() / 2;
   std::vector<Expr> frame{cast<int>(point.valid),
                           point.if_valid(Keypoint::nearest(point.x) - reach),
                           point.if_valid(Keypoint::nearest(point.y) - reach)};
   if (spec.mode == Mode::opencv) {
     const Expr radians = strict_float(point.angle * static_cast<float>(M_PI / 180));
-    const auto [c, s] =
-        libm_cosine_and_sine(radians, Float(target.has_feature(Target::Metal) ? 32 : 64));
+    const auto [c, s] = libm_cosine_and_sine(radians, Float(machine.has_64_bit_types() ? 64 : 32));
     frame.insert(frame.end(), {c, s});
   }
   return Tuple(frame);
@@ -121,8 +122,8 @@ void define_window(DescribeStages& s, const DescribeInputs& in, const Spec& spec
 void define_patches(DescribeStages& s, const DescribeInputs& in, const Spec& spec) {
   std::vector<Expr> corners;
   for (int patch = 0; patch < 3; ++patch) {
-    Expr x = Intrinsics::byte_of(in.table(s.byte, 0, s.bit), patch);
-    Expr y = Intrinsics::byte_of(in.table(s.byte, 1, s.bit), patch);
+    Expr x = byte_of(in.table(s.byte, 0, s.bit), patch);
+    Expr y = byte_of(in.table(s.byte, 1, s.bit), patch);
     if (spec.mode == Mode::opencv) {
       // The XOR stops a fused multiply-add, which would round once where OpenCV rounds twice.
       const auto times = [&](const Expr& offset, Frame member) {
@@ -143,11 +144,13 @@ void define_patches(DescribeStages& s, const DescribeInputs& in, const Spec& spe
 }
 
 // The word at this place in each of a, b and c.
-WordTriple words_at(DescribeStages& s, const Expr& column, int row, const Intrinsics& target) {
+WordTriple words_at(DescribeStages& s, const Expr& column, int row, const Machine& machine) {
   const auto corner = [&](int index) {
     const Expr at = cast<int>(s.patches(s.byte, s.bit, s.point)[index]);
     // If NVIDIA's OpenCL knows that an index is not negative, it adds each column's offset itself.
-    return unsafe_promise_clamped(target.in_opencl("mov_b32", {at}, at), 0, 2 * max_offset);
+    const Expr opaque =
+        machine.has(instructions::hide_range) ? at : machine.run(instructions::hide_range, {at});
+    return unsafe_promise_clamped(opaque, 0, 2 * max_offset);
   };
   WordTriple words;
   for (int patch = 0; patch < 3; ++patch) {
@@ -157,11 +160,11 @@ WordTriple words_at(DescribeStages& s, const Expr& column, int row, const Intrin
 }
 
 // Sums of uint8 pixels stay below 2^24, so they are exact in any order.
-void compare_floats(DescribeStages& s, const Spec& spec, const Intrinsics& target) {
+void compare_floats(DescribeStages& s, const Spec& spec, const Machine& machine) {
   s.words(s.x, s.y, s.point) = cast<float>(s.window(s.x, s.y, s.point));
   Expr sum = 0.0F;
   for (int row = 0; row < spec.patch_size(); ++row) {
-    const auto [a, b, c] = words_at(s, s.x, row, target);
+    const auto [a, b, c] = words_at(s, s.x, row, machine);
     sum += spec.mode == Mode::upright ? abs(a - b) - abs(c - b) : (a - c) * (a + c - 2 * b);
   }
   if (spec.pixel == Pixel::u8) sum = cast<int>(sum);  // Integers are added as a tree.
@@ -172,11 +175,10 @@ void compare_floats(DescribeStages& s, const Spec& spec, const Intrinsics& targe
 
 // A column of a patch is two uint32, the second with three pixels if the patch has seven rows.
 void compare_words(DescribeStages& s, const Spec& spec, int word_pixels, const Expr& zero,
-                   const Target& target) {
-  const Intrinsics intrinsics(target);
+                   const Machine& machine) {
   const auto four_from = [&](int row) {
     const auto pixel = [&](int i) -> Expr { return s.window(s.x, s.y + row + i, s.point); };
-    return intrinsics.pack_bytes({pixel(0), pixel(1), pixel(2), pixel(3)});
+    return pack_bytes({pixel(0), pixel(1), pixel(2), pixel(3)}, machine);
   };
   const int lower_row = spec.patch_size() - 4;
   const int overlap_bits = 8 * (4 - lower_row);
@@ -189,13 +191,13 @@ void compare_words(DescribeStages& s, const Spec& spec, int word_pixels, const E
 
   std::vector<WordTriple> words;
   for (int column = 0; column < spec.patch_size(); ++column) {
-    WordTriple upper = words_at(s, column, 0, intrinsics);
-    WordTriple lower = word_pixels == 4 ? words_at(s, column, lower_row, intrinsics) : upper;
+    WordTriple upper = words_at(s, column, 0, machine);
+    WordTriple lower = word_pixels == 4 ? words_at(s, column, lower_row, machine) : upper;
     for (Expr& word : upper) word = cast<uint32_t>(word);
     for (Expr& word : lower) word = cast<uint32_t>(word >> (word_pixels == 4 ? overlap_bits : 32));
     words.insert(words.end(), {upper, lower});
   }
-  const ByteContrast contrast(words, zero, target);
+  const ByteContrast contrast(words, zero, machine);
   s.contrast(s.byte, s.bit, s.point) =
       spec.mode == Mode::upright ? contrast.absolute() : contrast.squared();
 }
@@ -203,19 +205,18 @@ void compare_words(DescribeStages& s, const Spec& spec, int word_pixels, const E
 }  // namespace
 
 DescribeStages define_describe(const DescribeInputs& inputs, const Spec& spec, int word_pixels,
-                               const Target& target) {
+                               const Machine& machine) {
   DescribeStages s;
   const Keypoint point(inputs, s.point, spec.mode);
   s.valid(s.point) = cast<uint8_t>(point.valid);
-  s.frame(s.point) = spec.mode == Mode::pyramid
-                         ? rotated_frame(point, inputs.image, Intrinsics(target))
-                         : square_frame(point, spec, target);
+  s.frame(s.point) = spec.mode == Mode::pyramid ? rotated_frame(point, inputs.image, machine)
+                                                : square_frame(point, spec, machine);
   define_window(s, inputs, spec);
   define_patches(s, inputs, spec);
   if (word_pixels == 1) {
-    compare_floats(s, spec, Intrinsics(target));
+    compare_floats(s, spec, machine);
   } else {
-    compare_words(s, spec, word_pixels, inputs.zero, target);
+    compare_words(s, spec, word_pixels, inputs.zero, machine);
   }
 
   s.each_bit = RDom(0, 8, "each_bit");

@@ -3,6 +3,7 @@
 
 #include <Halide.h>
 
+#include "generators/compiler/machine.h"
 #include "generators/latch/levels.h"
 
 namespace sylvite::latch {
@@ -33,6 +34,6 @@ struct DescribeStages {
 
 // `word_pixels` is 1, 4 or 8. For uint8 pixels, all give the same result.
 DescribeStages define_describe(const DescribeInputs& inputs, const Spec& spec, int word_pixels,
-                               const Halide::Target& target);
+                               const Machine& machine);
 
 }  // namespace sylvite::latch

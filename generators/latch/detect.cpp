@@ -3,9 +3,10 @@
 
 #include <array>
 
-#include "generators/common/indexing.h"
 #include "generators/latch/angles.h"
 #include "generators/latch/pyramid.h"
+#include "generators/primitives/packed.h"
+#include "generators/primitives/zero_padding.h"
 
 namespace sylvite::latch {
 namespace {
@@ -151,8 +152,8 @@ CornerStages define_corners(const ImageParam& atlas, const Levels<Expr>& image,
   const Expr key = (cast<uint32_t>(strength_of(peak, place[level])) << position_bits) |
                    cast<uint32_t>(refined(peak_y, 0, 1) * 256 + refined(peak_x, 1, 0));
   const Expr none = cast<uint32_t>(0);
-  const Expr unrivalled = Intrinsics::lazy_select(peak >= rivals[0] && peak > rivals[1], key, none);
-  s.cells(s.x, s.y, s.tile) = {Intrinsics::lazy_select(peak > 0, unrivalled, none),
+  const Expr unrivalled = lazy_select(peak >= rivals[0] && peak > rivals[1], key, none);
+  s.cells(s.x, s.y, s.tile) = {lazy_select(peak > 0, unrivalled, none),
                                (s.tile * tile_rows + s.y) * tile_columns + s.x};
   return s;
 }
@@ -169,12 +170,12 @@ KeypointStages define_keypoints(const ImageParam& atlas, const Levels<Expr>& ima
   const Expr scale = pick(tile.level, levels, scale_of);
   const auto pixel_in_tile = [&](int axis) {
     const Expr cells_in = axis == 0 ? cell % tile_columns : cell % tile_cells / tile_columns;
-    return cells_in * cell_size + Intrinsics::byte_of(key, axis) / (2 * subpixels);
+    return cells_in * cell_size + byte_of(key, axis) / (2 * subpixels);
   };
   // In the image's pixels, whose centres are whole numbers; 24 bits, so exact as a float.
   const auto coordinate = [&](const Expr& tile_start, int axis) {
-    const Expr from_edge = (tile_start + pixel_in_tile(axis)) * subpixels +
-                           Intrinsics::byte_of(key, axis) % (2 * subpixels);
+    const Expr from_edge =
+        (tile_start + pixel_in_tile(axis)) * subpixels + byte_of(key, axis) % (2 * subpixels);
     const Expr scaled = (cast<uint32_t>(from_edge) * cast<uint32_t>(scale)) >> 8;
     return cast<float>(cast<int>(scaled) - 128) / 256;
   };

@@ -1,5 +1,5 @@
-// The signatures of LATCH's kernels, in the order in which runtime/ops/latch passes them.
-#include "generators/common/operator_generator.h"
+// The signatures of LATCH's kernels.
+#include "generators/compiler/operator_generator.h"
 #include "schedules/common/buffers.h"
 #include "schedules/latch/schedule.h"
 
@@ -14,7 +14,7 @@ class LatchGenerator : public OperatorGenerator<Derived, Spec, Knobs> {
  protected:
   template <class Stages, class... Extra>
   void schedule_stages(Stages& stages, const Extra&... extra) const {
-    if (this->backend() == SYLVITE_CPU) {
+    if (!this->backend().runs_in_blocks) {
       schedule_cpu(stages, extra..., this->knobs(), this->get_target());
     } else {
       schedule_gpu(stages, extra..., this->knobs());
@@ -33,7 +33,7 @@ class Resample : public OperatorGenerator<Resample, Spec, Knobs> {
     planes = stages.resampled;
     start_at_zero(ImageParam(source), InnerStride::any);
     start_at_zero(stages.resampled.output_buffer());
-    if (backend() == SYLVITE_CPU) {
+    if (!backend().runs_in_blocks) {
       schedule_cpu(stages, source, first, knobs(), get_target());
     } else {
       schedule_gpu(stages, knobs());
@@ -95,7 +95,7 @@ class Describe : public LatchGenerator<Describe> {
 
   void define_and_schedule() {
     DescribeStages stages = define_describe({pixels, {width, height}, keypoints, table, zero},
-                                            spec(), knobs().word_pixels, get_target());
+                                            spec(), knobs().word_pixels, machine());
     descriptors = stages.descriptors;
     valid = stages.valid;
     start_at_zero(ImageParam(pixels),

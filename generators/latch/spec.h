@@ -1,7 +1,7 @@
 // What one kernel of LATCH or its detector is compiled for, and the sizes that they all share.
 #pragma once
 
-#include "generators/common/fields.h"
+#include "generators/shared/fields.h"
 
 namespace sylvite::latch {
 

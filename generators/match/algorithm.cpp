@@ -1,8 +1,8 @@
 #include "generators/match/algorithm.h"
 
-#include "generators/common/indexing.h"
-#include "generators/common/polyphase.h"
-#include "generators/match/hamming.h"
+#include "generators/primitives/hamming.h"
+#include "generators/primitives/polyphase.h"
+#include "generators/primitives/zero_padding.h"
 
 namespace sylvite::match {
 
@@ -29,7 +29,7 @@ PackStages define_pack(const PackInputs& in, const Spec& spec) {
 }
 
 SearchStages define_search(const SearchInputs& in, const Spec& spec, int adders,
-                           const Intrinsics& target) {
+                           const Machine& machine) {
   SearchStages s;
   s.query_words(s.word, s.query) = in.queries(s.word, s.query);
   s.row_words(s.word, s.row) = in.rows(s.word, s.row);
@@ -43,7 +43,7 @@ SearchStages define_search(const SearchInputs& in, const Spec& spec, int adders,
     b[word] = s.row_words(word, row);
   }
   const Expr label = (s.row_words(spec.terms(), row) << row_bits) | cast<uint32_t>(s.in_chunk);
-  const Expr candidate = hamming_distance(a, b, adders, row_bits, label, target);
+  const Expr candidate = hamming_distance(a, b, adders, row_bits, label, machine);
 
   const Expr none = UInt(32).max();
   s.nearest(s.query, s.chunk) = {none, none};

@@ -3,7 +3,7 @@
 
 #include <Halide.h>
 
-#include "generators/common/intrinsics.h"
+#include "generators/compiler/machine.h"
 #include "generators/match/spec.h"
 
 namespace sylvite::match {
@@ -38,7 +38,7 @@ struct SearchStages {
 };
 
 SearchStages define_search(const SearchInputs& inputs, const Spec& spec, int adders,
-                           const Intrinsics& target);
+                           const Machine& machine);
 
 struct MergeInputs {
   Halide::ImageParam best, second;  // query, chunk

@@ -1,7 +1,5 @@
-// runtime/ops/match/ passes each generator's arguments in the order given here.
-#include "generators/common/operator_generator.h"
-#include "generators/common/signature.h"
-#include "generators/common/thread_registers.h"
+#include "generators/compiler/operator_generator.h"
+#include "generators/compiler/signature.h"
 #include "generators/match/algorithm.h"
 #include "schedules/common/buffers.h"
 #include "schedules/match/schedule.h"
@@ -22,7 +20,7 @@ class MatchStep : public OperatorGenerator<Derived, Spec, Knobs> {
  protected:
   template <class Stages>
   void schedule_step(Stages& stages) {
-    if (this->backend() == SYLVITE_CPU) {
+    if (!this->backend().runs_in_blocks) {
       schedule_cpu(stages, this->spec(), this->knobs(), this->get_target());
     } else {
       schedule_gpu(stages, this->spec(), this->knobs());
@@ -67,13 +65,16 @@ class Search : public MatchStep<Search, SearchInputs> {
 
   void define_and_schedule() {
     add_.bind();
-    SearchStages stages = define_search(in_, spec(), knobs().adders, Intrinsics(get_target()));
+    SearchStages stages = define_search(in_, spec(), knobs().adders, machine());
     *output_ = stages.output;
     constrain_packed(in_.queries, spec());
     constrain_packed(in_.rows, spec());
     start_at_zero(stages.output.output_buffers()[0]);
-    schedule_step(stages);
-    if (backend() != SYLVITE_CPU) keep_thread_registers(get_pipeline());
+    if (backend().runs_in_blocks) {
+      schedule_gpu(stages, knobs(), passes());
+    } else {
+      schedule_cpu(stages, spec(), knobs(), get_target());
+    }
   }
 };
 

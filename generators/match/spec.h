@@ -1,7 +1,7 @@
 // What one kernel of the matcher is compiled for.
 #pragma once
 
-#include "generators/common/fields.h"
+#include "generators/shared/fields.h"
 
 namespace sylvite::match {
 

@@ -1,5 +1,7 @@
 #include "generators/scan/algorithm.h"
 
+#include "generators/primitives/zero_padding.h"
+
 namespace sylvite::scan {
 
 using namespace Halide;
@@ -41,8 +43,8 @@ TileStages define_tiles(const Inputs& inputs, const Tiling& tiling) {
   s.running = running_sum("running", tiling.items, [&](Expr k, Expr w, Expr t) -> Expr {
     return s.loaded(w * tiling.items + k, t);
   });
-  s.prefix = WorkerPrefix("prefix", tiling.workers,
-                          [&](Expr w, Expr t) -> Expr { return s.running(tiling.items, w, t); });
+  s.prefix = BlockScan("prefix", tiling.workers,
+                       [&](Expr w, Expr t) -> Expr { return s.running(tiling.items, w, t); });
   const Expr base = padded_read(inputs.bases, tile, 0, inputs.bases.width() - 1, Expr(0U));
   const Expr owner = x / tiling.items;
   const Expr k = x % tiling.items;

@@ -3,7 +3,7 @@
 
 #include <Halide.h>
 
-#include "generators/common/prefix.h"
+#include "generators/primitives/block_scan.h"
 #include "generators/scan/spec.h"
 
 namespace sylvite::scan {
@@ -28,7 +28,7 @@ struct TileStages {
   Halide::Func fetched{"fetched"};  // (item, worker, tile); neighbours go to neighbouring workers.
   Halide::Func loaded{"loaded"};    // (x, tile)
   Halide::Func running;             // Over each worker's own stretch of the tile.
-  WorkerPrefix prefix;
+  BlockScan prefix;
   Halide::Func sums{"sums"};  // (x, tile)
   Halide::RDom store;         // (item, worker, tile)
   Halide::Func output{"scanned"};

@@ -1,6 +1,5 @@
-#include "generators/common/operator_generator.h"
-#include "generators/common/signature.h"
-#include "generators/common/thread_registers.h"
+#include "generators/compiler/operator_generator.h"
+#include "generators/compiler/signature.h"
 #include "generators/scan/algorithm.h"
 #include "schedules/common/buffers.h"
 #include "schedules/scan/schedule.h"
@@ -10,7 +9,6 @@ namespace {
 
 class Scan : public OperatorGenerator<Scan, Spec, Knobs> {
  public:
-  // runtime/ops/scan/prefix_sum.cpp passes the arguments in this order.
   void configure() {
     add_.buffer(in_.x, "input", Halide::UInt(32), 1);
     if (spec().step == Step::reduce) {
@@ -38,9 +36,8 @@ class Scan : public OperatorGenerator<Scan, Spec, Knobs> {
   void finish(Stages stages) {
     *output_ = stages.output;
     start_at_zero(stages.output.output_buffer(), InnerStride::any);
-    if (backend() == SYLVITE_CPU) return schedule_cpu(stages, knobs());
-    schedule_gpu(stages, knobs());
-    keep_thread_registers(get_pipeline());
+    if (!backend().runs_in_blocks) return schedule_cpu(stages, knobs());
+    schedule_gpu(stages, knobs(), passes());
   }
 
   Signature<Scan> add_{*this};

@@ -1,8 +1,8 @@
 // What one scan kernel is compiled for.
 #pragma once
 
-#include "generators/common/fields.h"
-#include "generators/common/tiling.h"
+#include "generators/shared/fields.h"
+#include "generators/shared/tiling.h"
 
 namespace sylvite::scan {
 

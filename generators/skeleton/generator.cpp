@@ -1,4 +1,4 @@
-#include "generators/common/operator_generator.h"
+#include "generators/compiler/operator_generator.h"
 #include "generators/skeleton/algorithm.h"
 #include "schedules/common/buffers.h"
 #include "schedules/skeleton/schedule.h"
@@ -8,7 +8,6 @@ namespace {
 
 class Skeleton : public OperatorGenerator<Skeleton, Spec, Knobs> {
  public:
-  // The driver passes the arguments in this order.
   Input<Buffer<float, 2>> samples{"samples"};
   Input<int> radius{"radius"};
   Output<Buffer<float, 2>> output{"output"};
@@ -18,7 +17,7 @@ class Skeleton : public OperatorGenerator<Skeleton, Spec, Knobs> {
     output = stages.mean;
     start_at_zero(samples, InnerStride::any);
     start_at_zero(stages.mean.output_buffer(), InnerStride::any);
-    if (backend() == SYLVITE_CPU) {
+    if (!backend().runs_in_blocks) {
       schedule_cpu(stages, knobs(), get_target());
     } else {
       schedule_gpu(stages, spec(), knobs());

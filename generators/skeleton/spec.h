@@ -1,7 +1,7 @@
 // What one skeleton kernel is compiled for. The driver reads it too, so no Halide include.
 #pragma once
 
-#include "generators/common/fields.h"
+#include "generators/shared/fields.h"
 
 namespace sylvite::skeleton {
 

@@ -27,17 +27,43 @@ void define_shift(ScatterStages& s, const Inputs& inputs, int workers) {
     const ImageParam& shifts = inputs.shifts[level];
     const Expr row = tile >> (chunk_bits * level);
     const Expr stored = unsafe_promise_clamped(row + row / chunk_rows, 0, shifts.height() - 1);
-    shift += Intrinsics::lazy_select(level < inputs.levels, shifts(own_digit, stored), Expr(0U));
+    shift += lazy_select(level < inputs.levels, shifts(own_digit, stored), Expr(0U));
   }
   s.fetched_shift(item, worker, tile) = shift;
   s.shift(digit, tile) = s.fetched_shift(digit / workers, digit % workers, tile);
 }
 
+RankedTile rank_tile(const Items& items, const Func& remaining, const Digit& digit,
+                     const Ranking& ranking, const Machine& machine) {
+  const Var x("x"), item("item"), worker("worker"), tile("tile");
+  RankedTile s;
+  const Expr first = tile * ranking.size() + worker;
+  s.fetched(item, worker, tile) = Tuple(Words(items.words.size(), undef<uint32_t>()));
+  // All but the last tile need one test for each worker, not one for each item.
+  const Expr has_all = remaining(worker, tile) > (ranking.items - 1) * ranking.workers;
+  RDom all(0, ranking.items, "all");
+  all.where(has_all);
+  s.fetched(all, worker, tile) = Tuple(items.read(first + all * ranking.workers));
+  RDom some(0, ranking.items, "some");
+  some.where(!has_all);
+  s.fetched(some, worker, tile) =
+      Tuple(items.read(first, some * ranking.workers, remaining(worker, tile)));
+  s.loaded(x, tile) = s.fetched(x / ranking.workers, x % ranking.workers, tile);
+  s.sorted = s.loaded;
+  for (int skipped = 0; skipped < digit_bits; skipped += nibble_bits) {
+    const auto nibble_of = [&](const Words& words) { return digit.nibble(skipped).of(words); };
+    s.by_nibble.emplace_back(skipped == 0 ? "low" : "high", s.sorted, nibble_of, ranking,
+                             ranking.wide != 0, machine);
+    s.sorted = s.by_nibble.back().sorted();
+  }
+  return s;
+}
+
 // Many workers sort the tile first. Neighbours then take neighbouring items, and so write runs.
 void move_in_runs(ScatterStages& s, const Inputs& inputs, const Ranking& ranking,
-                  const Target& target) {
+                  const Machine& machine) {
   const Var item("item"), worker("worker"), tile("tile");
-  s.ranked = rank_tile(inputs.items, s.remaining, inputs.digit, ranking, target);
+  s.ranked = rank_tile(inputs.items, s.remaining, inputs.digit, ranking, machine);
   const Expr x = worker + min(item * ranking.workers, s.remaining(worker, tile) - 1);
   Words move = words_of(s.ranked.sorted(unsafe_promise_clamped(x, 0, ranking.size() - 1), tile));
   move.push_back(cast<int>(s.shift(digit_index(inputs.digit.of(move)), tile)) + x);
@@ -88,12 +114,14 @@ CountStages count_digits(const Inputs& inputs, const Tiling& tiling, int copies,
   Expr total = Expr(0U);
   for (int i = 0; i < copies; ++i) total += s.tallies(i, s.digit, s.tile);
   s.digit_counts(s.digit, s.tile) = total;
-  s.prefix = WorkerPrefix("prefix", digit_values,
-                          [&](Expr d, Expr t) -> Expr { return s.digit_counts(d, t); });
+  s.prefix = BlockScan("prefix", digit_values,
+                       [&](Expr d, Expr t) -> Expr { return s.digit_counts(d, t); });
+  const int threads = copies == 1 ? tiling.workers : digit_values;
   // Padding has the greatest digit, so it is whatever exceeds the keys that are present.
+  const Expr owner = threads < digit_values ? s.digit % threads : s.digit;
   s.output(s.digit, s.tile) =
       min(s.prefix.before(s.digit, s.tile) + s.digit_counts(s.digit, s.tile),
-          cast<uint32_t>(s.present(s.digit, s.tile)));
+          cast<uint32_t>(s.present(owner, s.tile)));
   return s;
 }
 
@@ -112,7 +140,7 @@ ScanStages scan_counts(const Inputs& inputs) {
   return s;
 }
 
-ScatterStages scatter_items(const Inputs& inputs, const Ranking& tiling, const Target& target) {
+ScatterStages scatter_items(const Inputs& inputs, const Ranking& tiling, const Machine& machine) {
   ScatterStages s;
   const Var x("x"), worker("worker"), tile("tile");
   const Items& items = inputs.items;
@@ -123,7 +151,7 @@ ScatterStages scatter_items(const Inputs& inputs, const Ranking& tiling, const T
   if (alone) {
     move_in_turn(s, inputs, tile_size);
   } else {
-    move_in_runs(s, inputs, tiling, target);
+    move_in_runs(s, inputs, tiling, machine);
   }
 
   // No two items race: the shifts give each digit of each tile a stretch of the output to itself.
@@ -151,9 +179,9 @@ PlainStages add_up_counts(const Inputs& inputs) {
 
 PlainStages write_indices(const Inputs& inputs) {
   const Var word("word"), i("i");
-  const Expr index = Intrinsics::lazy_select(
-      inputs.numbered != 0, cast<uint32_t>(i),
-      inputs.items.words[0](unsafe_promise_clamped(i, 0, inputs.items.capacity() - 1)));
+  const Expr index =
+      lazy_select(inputs.numbered != 0, cast<uint32_t>(i),
+                  inputs.items.words[0](unsafe_promise_clamped(i, 0, inputs.items.capacity() - 1)));
   Func indices("indices");
   indices(word, i) =
       select(i < inputs.items.length(), select(word == 0, index, 0), undef<uint32_t>());

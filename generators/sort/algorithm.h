@@ -11,9 +11,10 @@
 #include <Halide.h>
 
 #include <array>
+#include <vector>
 
+#include "generators/primitives/block_rank.h"
 #include "generators/sort/items.h"
-#include "generators/sort/rank.h"
 
 namespace sylvite::sort {
 
@@ -36,7 +37,7 @@ struct CountStages {
   Halide::RDom key;                           // (item, round, worker)
   Halide::Func tallies{"tallies"};            // (copy, digit, tile)
   Halide::Func digit_counts{"digit_counts"};  // (digit, tile)
-  WorkerPrefix prefix;
+  BlockScan prefix;
   Halide::Func output{"cumulative_counts"};
 };
 
@@ -54,6 +55,14 @@ struct ScanStages {
 // The shifts of each row within its chunk. One more row holds the counts of the whole chunk, which
 // the next level scans.
 ScanStages scan_counts(const Inputs& inputs);
+
+// How many workers sort one tile by a digit, stably.
+struct RankedTile {
+  Halide::Func fetched{"fetched"};   // (item, worker, tile), striped.
+  Halide::Func loaded{"loaded"};     // (x, tile)
+  std::vector<BlockRank> by_nibble;  // The low one first.
+  Halide::Func sorted;               // (x, tile)
+};
 
 struct ScatterStages {
   Halide::Func remaining{"remaining"};  // (worker, tile): the items from the worker's first on.
@@ -74,8 +83,7 @@ struct ScatterStages {
 };
 
 // Workers rank a tile of `tiling.size()` together; a lone worker takes one of `tile_size`.
-ScatterStages scatter_items(const Inputs& inputs, const Ranking& tiling,
-                            const Halide::Target& target);
+ScatterStages scatter_items(const Inputs& inputs, const Ranking& tiling, const Machine& machine);
 
 // A step of one stage, whose last dimension is the long one.
 struct PlainStages {

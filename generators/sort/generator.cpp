@@ -1,9 +1,8 @@
 #include <string>
 #include <vector>
 
-#include "generators/common/operator_generator.h"
-#include "generators/common/signature.h"
-#include "generators/common/thread_registers.h"
+#include "generators/compiler/operator_generator.h"
+#include "generators/compiler/signature.h"
 #include "generators/sort/algorithm.h"
 #include "schedules/common/buffers.h"
 #include "schedules/sort/schedule.h"
@@ -13,7 +12,6 @@ namespace {
 
 class Sort : public OperatorGenerator<Sort, Spec, Knobs> {
  public:
-  // runtime/ops/sort/steps.cpp passes the arguments in this order.
   void configure() {
     int outputs = 1;
     int rank = 1;
@@ -54,12 +52,12 @@ class Sort : public OperatorGenerator<Sort, Spec, Knobs> {
     for (const Halide::ImageParam* table : tables_) start_at_zero(*table);
     switch (spec().step) {
       case Step::count: {
-        const bool private_bytes = !spec().atomics && backend() != SYLVITE_CPU;
+        const bool private_bytes = !spec().atomics && backend().runs_in_blocks;
         return finish(count_digits(in_, knobs(), spec().atomics ? 1 : knobs().workers,
                                    Halide::UInt(private_bytes ? 8 : 32)));
       }
       case Step::scan: return finish(scan_counts(in_));
-      case Step::scatter: return finish(scatter_items(in_, knobs(), get_target()));
+      case Step::scatter: return finish(scatter_items(in_, knobs(), machine()));
       case Step::histogram: return finish(add_up_counts(in_));
       case Step::indices: return finish(write_indices(in_));
     }
@@ -99,9 +97,8 @@ class Sort : public OperatorGenerator<Sort, Spec, Knobs> {
     for (Halide::OutputImageParam buffer : stages.output.output_buffers()) {
       if (!is_table) buffer.dim(0).set_stride(Halide::Expr());
     }
-    if (backend() == SYLVITE_CPU) return schedule_cpu(stages, in_);
-    schedule_gpu(stages, in_, spec(), knobs());
-    keep_thread_registers(get_pipeline());
+    if (!backend().runs_in_blocks) return schedule_cpu(stages, in_);
+    schedule_gpu(stages, in_, spec(), knobs(), passes());
   }
 
   Signature<Sort> add_{*this};

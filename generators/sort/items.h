@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "generators/common/prefix.h"
+#include "generators/primitives/zero_padding.h"
 #include "generators/sort/spec.h"
 
 namespace sylvite::sort {
@@ -34,7 +34,7 @@ struct Items {
   [[nodiscard]] Halide::Expr length() const {
     using namespace Halide;
     const Expr given = min(cast<uint32_t>(max(count(0), least_count)), cast<uint32_t>(capacity()));
-    return Intrinsics::lazy_select(has_count != 0, cast<int>(given), capacity());
+    return lazy_select(has_count != 0, cast<int>(given), capacity());
   }
 
   [[nodiscard]] Words read(const Halide::Expr& index) const {

@@ -1,8 +1,8 @@
 // What one kernel of the sort or the histogram is compiled for.
 #pragma once
 
-#include "generators/common/fields.h"
-#include "generators/common/tiling.h"
+#include "generators/shared/fields.h"
+#include "generators/shared/tiling.h"
 
 namespace sylvite::sort {
 
@@ -14,8 +14,8 @@ inline constexpr int chunk_bits = 5;
 inline constexpr int chunk_rows = 1 << chunk_bits;
 inline constexpr int max_levels = 3;
 
-// A worker counts in 4 bits, so it takes its items in stints of this many.
-inline constexpr int stint = 15;
+// A worker that counts digits loads this many keys before it uses any.
+inline constexpr int keys_in_flight = 15;
 
 // Without atomics, each of these workers counts in bytes of its own, which limits a tile.
 inline constexpr int private_workers = 64;

@@ -1,7 +1,7 @@
 #include "generators/upfirdn2d/algorithm.h"
 
-#include "generators/common/indexing.h"
-#include "generators/common/real.h"
+#include "generators/primitives/real.h"
+#include "generators/primitives/zero_padding.h"
 
 namespace sylvite::upfirdn2d {
 namespace {
@@ -20,7 +20,7 @@ struct Meeting {
   }
 };
 
-Expr define_generic(Stages& s, const Inputs& in, const Spec& spec, const Intrinsics& target) {
+Expr define_generic(Stages& s, const Inputs& in, const Spec& spec, const Machine& machine) {
   const Expr width = in.filter.width();
   const Expr height = in.filter.height();
   s.window =
@@ -28,9 +28,9 @@ Expr define_generic(Stages& s, const Inputs& in, const Spec& spec, const Intrins
   const Meeting column(in.along_x, s.x, s.window.x);
   const Meeting row(in.along_y, s.y, s.window.y);
 
-  const Expr bias = plane_bias(in.bias, in.has_bias, s.plane, spec.from, target);
+  const Expr bias = plane_bias(in.bias, in.has_bias, s.plane, spec.from, machine);
   const Expr sample =
-      padded_sample(in.input, {column.input, row.input, s.plane}, bias, spec.from, target);
+      padded_sample(in.input, {column.input, row.input, s.plane}, bias, spec.from, machine);
   const Expr tap =
       select(in.has_filter != 0,
              in.filter(safe_index(column.tap, width), safe_index(row.tap, height)), 1.0F);
@@ -42,10 +42,10 @@ Expr define_generic(Stages& s, const Inputs& in, const Spec& spec, const Intrins
 }
 
 // One of the factors is 1. `filtered` is the result for no lag, so that its phases are fixed.
-Expr define_fixed(Stages& s, const Inputs& in, const Spec& spec, const Intrinsics& target) {
+Expr define_fixed(Stages& s, const Inputs& in, const Spec& spec, const Machine& machine) {
   s.padded(s.x, s.y, s.plane) =
       padded_sample(in.input, {s.x - in.along_x.margin, s.y - in.along_y.margin, s.plane}, Expr(),
-                    spec.from, target);
+                    spec.from, machine);
 
   const Expr row = spec.down * s.y;
   s.filtered(s.x, s.y, s.plane) = sum_of(spec.taps / spec.up, [&](int k) {
@@ -71,10 +71,10 @@ Expr define_fixed(Stages& s, const Inputs& in, const Spec& spec, const Intrinsic
 
 }  // namespace
 
-Stages define(const Inputs& inputs, const Spec& spec, const Intrinsics& target) {
+Stages define(const Inputs& inputs, const Spec& spec, const Machine& machine) {
   Stages s;
-  const Expr value = (spec.generic() ? define_generic : define_fixed)(s, inputs, spec, target);
-  s.stored(s.x, s.y, s.plane) = to_stored(value, spec.to, target);
+  const Expr value = (spec.generic() ? define_generic : define_fixed)(s, inputs, spec, machine);
+  s.stored(s.x, s.y, s.plane) = to_stored(value, spec.to, machine);
   s.output(s.x, s.y, s.plane) = s.stored(s.x, s.y, s.plane);
   return s;
 }

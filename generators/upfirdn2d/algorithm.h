@@ -3,8 +3,8 @@
 
 #include <Halide.h>
 
-#include "generators/common/intrinsics.h"
-#include "generators/common/polyphase.h"
+#include "generators/compiler/machine.h"
+#include "generators/primitives/polyphase.h"
 #include "generators/upfirdn2d/spec.h"
 
 namespace sylvite::upfirdn2d {
@@ -39,6 +39,6 @@ struct Stages {
   Halide::RDom window;  // Generic only.
 };
 
-Stages define(const Inputs& inputs, const Spec& spec, const Intrinsics& target);
+Stages define(const Inputs& inputs, const Spec& spec, const Machine& machine);
 
 }  // namespace sylvite::upfirdn2d

@@ -1,8 +1,8 @@
 #include <string>
 
-#include "generators/common/operator_generator.h"
-#include "generators/common/real.h"
-#include "generators/common/signature.h"
+#include "generators/compiler/operator_generator.h"
+#include "generators/compiler/signature.h"
+#include "generators/primitives/real.h"
 #include "generators/upfirdn2d/algorithm.h"
 #include "schedules/upfirdn2d/schedule.h"
 
@@ -11,7 +11,6 @@ namespace {
 
 class Upfirdn2d : public OperatorGenerator<Upfirdn2d, Spec, Knobs> {
  public:
-  // runtime/ops/upfirdn2d/resample.cpp passes the arguments in this order.
   void configure() {
     const Spec shape = spec();
     add_.buffer(in_.input, "input", storage_type(shape.from), 3);
@@ -31,7 +30,7 @@ class Upfirdn2d : public OperatorGenerator<Upfirdn2d, Spec, Knobs> {
 
   void define_and_schedule() {
     add_.bind();
-    Stages stages = define(in_, spec(), Intrinsics(get_target()));
+    Stages stages = define(in_, spec(), machine());
     *output_ = stages.output;
     start_at_zero(in_.input, InnerStride::any);
     start_at_zero(stages.output.output_buffer(), InnerStride::any);
@@ -39,7 +38,7 @@ class Upfirdn2d : public OperatorGenerator<Upfirdn2d, Spec, Knobs> {
       start_at_zero(in_.filter);
       start_at_zero(in_.bias, InnerStride::any);
     }
-    if (backend() == SYLVITE_CPU) {
+    if (!backend().runs_in_blocks) {
       schedule_cpu(stages, spec(), knobs(), get_target());
     } else {
       schedule_gpu(stages, spec(), knobs());

@@ -1,7 +1,7 @@
 // What one upfirdn2d kernel is compiled for.
 #pragma once
 
-#include "generators/common/element.h"
+#include "generators/shared/element.h"
 
 namespace sylvite::upfirdn2d {
 

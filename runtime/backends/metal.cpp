@@ -6,10 +6,10 @@
 #include <mutex>
 #include <tuple>
 
+#include "generators/shared/knobs.h"
 #include "runtime/backends/backends.h"
 #include "runtime/backends/metal_byte_copy.h"
 #include "runtime/backends/metal_driver.h"
-#include "schedules/common/knobs.h"
 
 namespace sylvite::detail {
 namespace {
@@ -47,8 +47,8 @@ class MetalDevice : public DeviceHandle {
         device_(metal::retained(device)) {
     info_.is_gpu = 1;
     info_.memory_bytes = send<std::uint64_t>(device, "recommendedMaxWorkingSetSize");
-    info_.max_block_threads = metal_limits.block_threads;
-    info_.max_shared_bytes = metal_limits.shared_bytes;
+    info_.max_block_threads = widest_limits(SYLVITE_METAL).block_threads;
+    info_.max_shared_bytes = widest_limits(SYLVITE_METAL).shared_bytes;
   }
 
   [[nodiscard]] Object native() const { return device_.get(); }

@@ -5,117 +5,59 @@
 #include <tuple>
 
 #include "runtime/backends/backends.h"
-#include "runtime/backends/opencl_driver.h"
+#include "runtime/backends/opencl_programs.h"
 
 namespace sylvite::detail {
 namespace {
 
-using opencl::check;
-using opencl::create;
-using opencl::driver;
-using opencl::Handle;
-using opencl::query;
+using namespace opencl;
 
-// Holds one reference to an OpenCL object.
-using Owned = std::unique_ptr<void, opencl::Count>;
+cl_mem as_buffer(void* data) { return static_cast<cl_mem>(data); }
 
-template <class Value>
-Value property(Handle device, unsigned which) {
-  return query<Value>(driver().device_info, device, which);
+bool is_gpu(cl_device_id device) {
+  return (property<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
 }
 
-std::string text_property(Handle device, unsigned which) {
-  return opencl::query_text(driver().device_info, device, which);
+// Devices of one architecture share tunings. OpenCL has no query for it, and one vendor's GPUs
+// differ too much to share, so outside NVIDIA it is the device's name. AMD's driver gives the
+// architecture as the name, followed by features: "gfx90a:sramecc+:xnack-".
+std::string architecture(cl_device_id device) {
+  if (const unsigned capability = nvidia_capability(device)) return concat("sm_", capability);
+  const std::string name = text_property(device, CL_DEVICE_NAME);
+  return name.substr(0, name.find(':'));
 }
-
-bool is_gpu(Handle device) {
-  return (property<std::uint64_t>(device, opencl::device_type) & opencl::gpu_device) != 0;
-}
-
-// 90 for sm_90, and 0 for a device that is not NVIDIA's.
-unsigned nvidia_capability(Handle device) {
-  const std::string extensions = text_property(device, opencl::device_extensions);
-  if (extensions.find("cl_nv_device_attribute_query") == std::string::npos) return 0;
-  return (10 * property<unsigned>(device, opencl::device_nvidia_major)) +
-         property<unsigned>(device, opencl::device_nvidia_minor);
-}
-
-std::string architecture(Handle device) {
-  const unsigned capability = nvidia_capability(device);
-  return capability != 0 ? concat("sm_", capability) : text_property(device, opencl::device_vendor);
-}
-
-std::string build_options(Handle device, int registers) {
-  // Halide's source asks for these macros. No constant arguments: tensors may start anywhere.
-  std::string options = "-w -D MAX_CONSTANT_BUFFER_SIZE=0 -D MAX_CONSTANT_ARGS=0";
-  // From sm_75 on, every instruction is there that the kernels use on CUDA.
-  if (nvidia_capability(device) < 75) return options;
-  options += " -D SYLVITE_PTX";
-  if (registers > 0) options += concat(" -cl-nv-maxrregcount=", registers);
-  return options;
-}
-
-// The programs built for one device in one OpenCL context.
-class Programs {
- public:
-  Programs(Handle context, Handle device) : context_(context), device_(device) {}
-  [[nodiscard]] Handle context() const { return context_; }
-  [[nodiscard]] Handle device() const { return device_; }
-
-  Handle get(const char* source, int registers) {
-    const std::scoped_lock lock(mutex_);
-    const std::pair<const void*, int> key{source, registers};
-    auto found = programs_.find(key);
-    if (found == programs_.end()) found = programs_.emplace(key, build(source, registers)).first;
-    return found->second.get();
-  }
-
- private:
-  Owned build(const char* source, int registers) const {
-    Owned program(create("read a kernel", driver().create_program, context_, 1, &source, nullptr),
-                  driver().release_program);
-    const std::string options = build_options(device_, registers);
-    if (driver().build_program(program.get(), 1, &device_, options.c_str(), nullptr, nullptr) !=
-        0) {
-      fail(SYLVITE_DEVICE_ERROR, "OpenCL failed to compile a kernel: ",
-           opencl::query_text(driver().build_info, program.get(), device_,
-                              opencl::program_build_log));
-    }
-    return program;
-  }
-
-  Handle context_;
-  Handle device_;
-  std::mutex mutex_;
-  std::map<std::pair<const void*, int>, Owned> programs_;
-};
 
 class OpenClQueue : public Queue {
  public:
   // Takes over one reference to `queue`.
-  OpenClQueue(Handle queue, std::shared_ptr<Programs> programs)
-      : queue_(queue, driver().release_queue), programs_(std::move(programs)) {}
+  OpenClQueue(cl_command_queue queue, std::shared_ptr<Programs> programs)
+      : queue_(queue, driver().clReleaseCommandQueue),
+        programs_(std::move(programs)),
+        has_float64_(has_extension(programs_->device(), "cl_khr_fp64")),
+        is_nvidia_(nvidia_capability(programs_->device()) != 0) {}
 
   // Some drivers crash when the process ends with work in flight.
-  ~OpenClQueue() override { driver_->finish(queue_.get()); }
+  ~OpenClQueue() override { driver_->clFinish(queue_.get()); }
 
   [[nodiscard]] void* native() const override { return queue_.get(); }
 
   void* allocate(std::size_t bytes) override {
     // Some drivers promise any size, and fail only at the first use.
-    if (bytes > property<std::uint64_t>(programs_->device(), opencl::device_global_memory)) {
+    if (bytes > property<std::uint64_t>(programs_->device(), CL_DEVICE_GLOBAL_MEM_SIZE)) {
       fail(SYLVITE_OUT_OF_MEMORY, "cannot allocate ", bytes, " bytes: the device has fewer");
     }
-    return create(concat("allocate ", bytes, " bytes").c_str(), driver().create_buffer,
-                  programs_->context(), opencl::read_write_memory, bytes, nullptr);
+    return create(concat("allocate ", bytes, " bytes").c_str(), driver().clCreateBuffer,
+                  programs_->context(), CL_MEM_READ_WRITE, bytes, nullptr);
   }
-  void release(void* data) noexcept override { driver_->release_memory(data); }
+  void release(void* data) noexcept override { driver_->clReleaseMemObject(as_buffer(data)); }
 
   void check_access(const Tensor& tensor, const char* name) override {
-    const auto context = query<Handle>(driver().memory_info, tensor.data, opencl::memory_context);
+    const auto context =
+        query<cl_context>(driver().clGetMemObjectInfo, as_buffer(tensor.data), CL_MEM_CONTEXT);
     require(context == programs_->context(), name, " belongs to another OpenCL context");
-    require_inside(tensor, name,
-                   query<int64_t>(driver().memory_info, tensor.data, opencl::memory_size));
+    require_inside(
+        tensor, name,
+        query<int64_t>(driver().clGetMemObjectInfo, as_buffer(tensor.data), CL_MEM_SIZE));
   }
 
   void upload(const void* source, Address destination, std::size_t bytes) override {
@@ -124,39 +66,40 @@ class OpenClQueue : public Queue {
     if (bytes > small) return write(source, destination, bytes, nullptr);
     while (!uploads_.empty() && is_finished(uploads_.front().event.get())) uploads_.pop_front();
     Upload& upload = uploads_.emplace_back(
-        Upload{{static_cast<const char*>(source), bytes}, {nullptr, driver().release_event}});
-    Handle event = nullptr;
+        Upload{{static_cast<const char*>(source), bytes}, {nullptr, driver().clReleaseEvent}});
+    cl_event event = nullptr;
     write(upload.bytes.data(), destination, bytes, &event);
     upload.event.reset(event);
   }
 
   void download(Address source, void* destination, std::size_t bytes) override {
-    check(driver().read(native(), source.data, 1, source.offset, bytes, destination, 0, nullptr,
-                        nullptr),
+    check(driver().clEnqueueReadBuffer(queue_.get(), as_buffer(source.data), 1, source.offset,
+                                       bytes, destination, 0, nullptr, nullptr),
           "copy to the host");
   }
 
   void copy(Address source, Address destination, std::size_t bytes) override {
-    check(driver().copy(native(), source.data, destination.data, source.offset, destination.offset,
-                        bytes, 0, nullptr, nullptr),
+    check(driver().clEnqueueCopyBuffer(queue_.get(), as_buffer(source.data),
+                                       as_buffer(destination.data), source.offset,
+                                       destination.offset, bytes, 0, nullptr, nullptr),
           "copy");
   }
 
   void launch(const GpuLaunch& launch) override {
-    Handle function = kernel(launch);
+    cl_kernel function = kernel(launch);
     if (launch.compile_only) return;
 
     unsigned index = 0;
-    std::vector<Owned> windows;
+    std::vector<Owned<cl_mem>> windows;
     for (const GpuLaunch::Parameter& parameter : launch.parameters) {
-      Handle buffer = parameter.buffer.data;
+      cl_mem buffer = as_buffer(parameter.buffer.data);
       if (parameter.window != 0)
         buffer = windows.emplace_back(tail_of(buffer, parameter.window)).get();
       const void* value = parameter.scalar ? parameter.scalar : static_cast<const void*>(&buffer);
-      check(driver().set_argument(function, index++, parameter.size, value),
+      check(driver().clSetKernelArg(function, index++, parameter.size, value),
             "set a kernel's argument");
     }
-    check(driver().set_argument(function, index, std::max(launch.shared_bytes, 1), nullptr),
+    check(driver().clSetKernelArg(function, index, std::max(launch.shared_bytes, 1), nullptr),
           "give a kernel local memory");
 
     std::array<std::size_t, 3> local{};
@@ -165,91 +108,110 @@ class OpenClQueue : public Queue {
       local[d] = launch.threads[d];
       global[d] = local[d] * launch.blocks[d];
     }
-    check(driver().launch(native(), function, 3, nullptr, global.data(), local.data(), 0, nullptr,
-                          nullptr),
+    check(driver().clEnqueueNDRangeKernel(queue_.get(), function, 3, nullptr, global.data(),
+                                          local.data(), 0, nullptr, nullptr),
           "launch a kernel");
   }
 
-  void synchronize() override { check(driver().finish(native()), "finish its work"); }
+  void synchronize() override { check(driver().clFinish(queue_.get()), "finish its work"); }
+
+  [[nodiscard]] bool has_float64() const override { return has_float64_; }
+  // NVIDIA's driver reports 256 for every kernel, and yet launches larger blocks.
+  [[nodiscard]] bool limits_each_kernel() const override { return !is_nvidia_; }
+
+  int block_thread_limit(const char* source) override {
+    std::vector<Owned<cl_kernel>> kernels;
+    for (cl_kernel each :
+         query_list<cl_kernel>(driver().clCreateKernelsInProgram, programs_->get(source, 0))) {
+      kernels.emplace_back(each, driver().clReleaseKernel);
+    }
+    std::size_t least = INT_MAX;
+    for (const Owned<cl_kernel>& each : kernels) {
+      least = std::min(least, query<std::size_t>(driver().clGetKernelWorkGroupInfo, each.get(),
+                                                 programs_->device(), CL_KERNEL_WORK_GROUP_SIZE));
+    }
+    return static_cast<int>(least);
+  }
 
  private:
   using KernelKey = std::tuple<const void*, int, const void*>;
 
   struct Upload {
     std::string bytes;
-    Owned event;  // Null if the write was refused.
+    Owned<cl_event> event;  // Null if the write was refused.
   };
 
-  static bool is_finished(Handle event) {
-    return !event ||
-           query<int>(driver().event_info, event, opencl::event_status) <= opencl::complete;
+  static bool is_finished(cl_event event) {
+    return !event || query<int>(driver().clGetEventInfo, event,
+                                CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE;
   }
 
-  static Owned tail_of(Handle buffer, std::size_t start) {
-    const auto size = query<std::size_t>(driver().memory_info, buffer, opencl::memory_size);
-    const std::array<std::size_t, 2> region{start, size - start};
-    return {create("reach past 2 GiB of a buffer", driver().create_sub_buffer, buffer, 0,
-                   opencl::buffer_region, region.data()),
-            driver().release_memory};
+  static Owned<cl_mem> tail_of(cl_mem buffer, std::size_t start) {
+    const auto size = query<std::size_t>(driver().clGetMemObjectInfo, buffer, CL_MEM_SIZE);
+    const cl_buffer_region region{start, size - start};
+    return {create("reach past 2 GiB of a buffer", driver().clCreateSubBuffer, buffer, 0,
+                   CL_BUFFER_CREATE_TYPE_REGION, &region),
+            driver().clReleaseMemObject};
   }
 
   // Blocks unless it is given an event to fill in.
-  void write(const void* source, Address destination, std::size_t bytes, Handle* event) const {
-    check(driver().write(native(), destination.data, event ? 0 : 1, destination.offset, bytes,
-                         source, 0, nullptr, event),
+  void write(const void* source, Address destination, std::size_t bytes, cl_event* event) const {
+    check(driver().clEnqueueWriteBuffer(queue_.get(), as_buffer(destination.data), event ? 0 : 1,
+                                        destination.offset, bytes, source, 0, nullptr, event),
           "copy to the device");
   }
 
   // A kernel object holds its arguments, so each queue has its own.
-  Handle kernel(const GpuLaunch& launch) {
+  cl_kernel kernel(const GpuLaunch& launch) {
     const KernelKey key{launch.source, launch.registers, launch.entry};
     auto found = kernels_.find(key);
     if (found == kernels_.end()) {
-      Handle made = create("find a kernel", driver().create_kernel,
-                           programs_->get(launch.source, launch.registers), launch.entry);
-      found = kernels_.emplace(key, Owned(made, driver().release_kernel)).first;
+      cl_kernel made = create("find a kernel", driver().clCreateKernel,
+                              programs_->get(launch.source, launch.registers), launch.entry);
+      found = kernels_.emplace(key, Owned<cl_kernel>(made, driver().clReleaseKernel)).first;
     }
     return found->second.get();
   }
 
-  const opencl::Driver* driver_ = &driver();
-  Owned queue_;
+  const Driver* driver_ = &driver();
+  Owned<cl_command_queue> queue_;
   std::shared_ptr<Programs> programs_;
-  std::map<KernelKey, Owned> kernels_;
+  bool has_float64_, is_nvidia_;
+  std::map<KernelKey, Owned<cl_kernel>> kernels_;
   std::deque<Upload> uploads_;
 };
 
 class OpenClDevice : public DeviceHandle {
  public:
-  OpenClDevice(std::size_t index, Handle device)
+  OpenClDevice(std::size_t index, cl_device_id device)
       : DeviceHandle(SYLVITE_OPENCL, concat("opencl:", index),
-                     text_property(device, opencl::device_name), architecture(device)),
+                     text_property(device, CL_DEVICE_NAME), architecture(device)),
         device_(device) {
     info_.is_gpu = is_gpu(device) ? 1 : 0;
-    info_.memory_bytes = property<std::uint64_t>(device, opencl::device_global_memory);
+    info_.memory_bytes = property<std::uint64_t>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
     info_.max_block_threads =
-        static_cast<int>(property<std::size_t>(device, opencl::device_max_work_group_size));
+        static_cast<int>(property<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
     info_.max_shared_bytes =
-        static_cast<int>(property<std::uint64_t>(device, opencl::device_local_memory));
+        static_cast<int>(property<std::uint64_t>(device, CL_DEVICE_LOCAL_MEM_SIZE));
   }
 
-  [[nodiscard]] Handle native() const { return device_; }
+  [[nodiscard]] cl_device_id native() const { return device_; }
 
   // These queues share one OpenCL context, and so their buffers and programs.
   std::unique_ptr<Queue> open_queue() override {
     const std::scoped_lock lock(mutex_);
     if (!programs_) {
-      Handle context = create("open the device", driver().create_context, nullptr, 1, &device_,
-                              nullptr, nullptr);
+      cl_context context = create("open the device", driver().clCreateContext, nullptr, 1, &device_,
+                                  nullptr, nullptr);
       programs_ = std::make_shared<Programs>(context, device_);
     }
     return std::make_unique<OpenClQueue>(
-        create("create a queue", driver().create_queue, programs_->context(), device_, 0),
+        create("create a queue", driver().clCreateCommandQueue, programs_->context(), device_, 0),
         programs_);
   }
 
  private:
-  Handle device_;
+  cl_device_id device_;
   std::mutex mutex_;
   std::shared_ptr<Programs> programs_;
 };
@@ -257,14 +219,15 @@ class OpenClDevice : public DeviceHandle {
 DeviceList find_devices() {
   DeviceList list{{}, "no OpenCL platform has a device"};
   try {
-    std::vector<Handle> found;
-    for (Handle platform : opencl::query_list(driver().platforms)) {
-      const auto devices = opencl::query_list(driver().devices, platform, opencl::all_devices);
+    std::vector<cl_device_id> found;
+    for (cl_platform_id platform : query_list<cl_platform_id>(driver().clGetPlatformIDs)) {
+      const auto devices =
+          query_list<cl_device_id>(driver().clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL);
       found.insert(found.end(), devices.begin(), devices.end());
     }
     // The loader may list a CPU platform first.
     std::stable_partition(found.begin(), found.end(), is_gpu);
-    for (Handle device : found)
+    for (cl_device_id device : found)
       list.devices.push_back(new OpenClDevice(list.devices.size(), device));
   } catch (const Error& error) {
     list.why_empty = error.what();
@@ -281,17 +244,19 @@ const DeviceList& opencl_devices() {
 
 OpenQueue adopt_opencl_queue(void* queue) {
   require(queue != nullptr, "queue is null");
+  auto* given = static_cast<cl_command_queue>(queue);
   const auto properties =
-      query<std::uint64_t>(driver().queue_info, queue, opencl::queue_properties);
-  require((properties & opencl::out_of_order_queue) == 0, "queue must be an in-order queue");
-  auto* device = query<Handle>(driver().queue_info, queue, opencl::queue_device);
-  auto* context = query<Handle>(driver().queue_info, queue, opencl::queue_context);
+      query<std::uint64_t>(driver().clGetCommandQueueInfo, given, CL_QUEUE_PROPERTIES);
+  require((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0,
+          "queue must be an in-order queue");
+  auto* device = query<cl_device_id>(driver().clGetCommandQueueInfo, given, CL_QUEUE_DEVICE);
+  auto* context = query<cl_context>(driver().clGetCommandQueueInfo, given, CL_QUEUE_CONTEXT);
 
   for (DeviceHandle* known : opencl_devices().devices) {
     if (dynamic_cast<OpenClDevice&>(*known).native() != device) continue;
     auto programs = std::make_shared<Programs>(context, device);
-    check(driver().retain_queue(queue), "retain the queue");
-    return {&known->info(), std::make_unique<OpenClQueue>(queue, std::move(programs))};
+    check(driver().clRetainCommandQueue(given), "retain the queue");
+    return {&known->info(), std::make_unique<OpenClQueue>(given, std::move(programs))};
   }
   fail(SYLVITE_UNAVAILABLE, "queue is on a sub-device, which sylvite cannot use");
 }

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "schedules/common/knobs.h"
+#include "generators/shared/knobs.h"
 #include "sylvite/core.hpp"
 
 namespace sylvite::checker {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "generators/common/fields.h"
-#include "schedules/common/knobs.h"
+#include "generators/shared/fields.h"
+#include "generators/shared/knobs.h"
 #include "sylvite/core.hpp"
 
 namespace sylvite::checker {

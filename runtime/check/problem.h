@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "generators/common/fields.h"
+#include "generators/shared/fields.h"
 #include "sylvite/core.hpp"
 
 namespace sylvite::checker {

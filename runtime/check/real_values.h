@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "generators/common/element.h"
+#include "generators/shared/element.h"
 #include "sylvite/core.hpp"
 
 namespace sylvite::reference {

@@ -48,9 +48,20 @@ class Call {
   [[nodiscard]] bool start();
 
   // `Choice` comes from Variants::choose. In a warm-up this only compiles.
-  template <class Choice>
+  template <class Choice, class Arguments>
   void launch(const Choice& choice, const Arguments& arguments) {
-    detail::launch(*context_, *choice.kernel, arguments, {choice.knobs.registers, !running()});
+    detail::launch(*context_, *choice.kernel, arguments.values(),
+                   {choice.knobs.registers, !running()});
+  }
+
+  // Records that a variant fits the call and not the device, in case no other fits either.
+  void note_shortfall(std::string reason) {
+    note("not ", reason);
+    shortfall_ = std::move(reason);
+  }
+  // Fails with the latest such reason, or else with what the build lacks.
+  [[noreturn]] void fail_unavailable(const std::string& lack) const {
+    fail(SYLVITE_UNAVAILABLE, shortfall_.empty() ? lack : shortfall_);
   }
 
   // Adds a line to what `explain` says; costs nothing in a run.
@@ -97,6 +108,7 @@ class Call {
   bool preserves_outputs_ = false;
   bool started_ = false;
   std::string explanation_;
+  std::string shortfall_;
 };
 
 template <class T>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -38,6 +39,8 @@ struct sylvite_context {
   sylvite::detail::DeviceMemory workspace;
   std::deque<sylvite::detail::DeviceMemory> staging;  // One for each host tensor of a call.
   sylvite::detail::DeviceTables tables;
+  // What the driver said of each generated function that dispatch has asked about.
+  std::map<int (*)(void**), int> kernel_thread_limits;
 
   // For the tuner and tests: kernels that stand in for the built ones of the same variant, and
   // what the latest call picked.

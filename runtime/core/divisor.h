@@ -1,17 +1,21 @@
-// The arguments behind generators/common/divisor.h.
+// The three arguments behind generators/primitives/divisor.h.
 #pragma once
 
-#include "runtime/core/launch.h"
+#include <cstdint>
+
 #include "runtime/core/tensor.h"
 
 namespace sylvite::detail {
 
-inline void add_divisor(Arguments& arguments, int64_t value) {
+struct Divisor {
+  explicit Divisor(int64_t by) : value(static_cast<uint32_t>(by)) {
+    while ((int64_t{1} << shift) < by) ++shift;
+    multiplier = static_cast<uint32_t>(divide_up(int64_t{1} << (31 + shift), by));
+  }
+
+  uint32_t value;
+  uint32_t multiplier = 0;
   uint32_t shift = 0;
-  while ((int64_t{1} << shift) < value) ++shift;
-  const int64_t multiplier = divide_up(int64_t{1} << (31 + shift), value);
-  arguments.insert(arguments.end(),
-                   {static_cast<uint32_t>(value), static_cast<uint32_t>(multiplier), shift});
-}
+};
 
 }  // namespace sylvite::detail

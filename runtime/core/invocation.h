@@ -17,6 +17,10 @@ struct Invocation {
   LaunchOptions options;
   std::thread::id caller = std::this_thread::get_id();
 
+  // For source_of: the function is to return as soon as it has handed over its source.
+  bool stops_at_source = false;
+  const char* source = nullptr;
+
   // Exceptions cannot cross generated code, so a hook leaves the first one here.
   std::atomic<bool> failed{false};
   std::exception_ptr failure{};

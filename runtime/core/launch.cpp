@@ -1,6 +1,8 @@
 #include "runtime/core/launch.h"
 
 #include <cstdlib>
+#include <cstring>
+#include <vector>
 
 #include "runtime/core/error.h"
 #include "runtime/core/invocation.h"
@@ -37,45 +39,76 @@ void bind(BoundBuffer& bound, const Tensor& tensor, const halide_filter_argument
   bound.window = far ? range.begin / window_alignment * window_alignment : 0;
 }
 
-struct ScalarAddress {
-  halide_type_t expected;
-  void* operator()(const Tensor& /*tensor*/) const { return nullptr; }
-  template <class Scalar>
-  void* operator()(const Scalar& value) const {
-    constexpr halide_type_t type = halide_type_of<Scalar>();
-    return type.code == expected.code && type.bits == expected.bits ? const_cast<Scalar*>(&value)
-                                                                    : nullptr;
+union Scalar {
+  bool flag;
+  std::int32_t signed_word;
+  std::uint32_t word;
+  float single;
+  double real;
+};
+
+Scalar typed(double value, halide_type_t type) {
+  Scalar scalar{};
+  if (type == halide_type_of<float>()) {
+    scalar.single = static_cast<float>(value);
+  } else if (type == halide_type_of<std::int32_t>()) {
+    scalar.signed_word = static_cast<std::int32_t>(value);
+  } else if (type == halide_type_of<std::uint32_t>()) {
+    scalar.word = static_cast<std::uint32_t>(value);
+  } else if (type == halide_type_of<double>()) {
+    scalar.real = value;
+  } else if (type == halide_type_of<bool>()) {
+    scalar.flag = value != 0;
+  } else {
+    fail(SYLVITE_INTERNAL_ERROR, "a scalar argument must be a bool, a 32-bit integer or a float");
   }
+  return scalar;
+}
+
+// A function's arguments as it takes them. Making these anew would be a tenth of a call's host
+// time, so each thread keeps them.
+struct Bound {
+  std::vector<void*> values;
+  std::vector<BoundBuffer> buffers;
+  std::vector<Scalar> scalars;
 };
 
 }  // namespace
 
-void launch(sylvite_context& context, const Kernel& kernel, const Arguments& arguments,
+void launch(sylvite_context& context, const Kernel& kernel, const ArgumentValues& arguments,
             LaunchOptions options) {
   const bool on_host = kernel.backend == SYLVITE_CPU;
   if (on_host && options.compile_only) return;
   const halide_filter_metadata_t& signature = *kernel.metadata();
-  expect(arguments.size() + 1 == static_cast<std::size_t>(signature.num_arguments), kernel,
-         "number of arguments");
+  expect(std::strcmp(arguments.generator, kernel.signature.generator) == 0, kernel,
+         "class of arguments");
 
   Invocation invocation{&context, options};
   void* user_context = &invocation;
-  // Kept between calls: making them anew is a tenth of a call's host time.
-  thread_local std::pair<std::vector<void*>, std::vector<BoundBuffer>> kept;
-  auto& [values, buffers] = kept;
-  values.resize(arguments.size() + 1);
+  thread_local Bound kept;
+  auto& [values, buffers, scalars] = kept;
+  const auto count = static_cast<std::size_t>(signature.num_arguments);
+  if (values.size() < count) {
+    buffers.resize(count);
+    scalars.resize(count);
+    values.resize(count);
+  }
   values[0] = static_cast<void*>(&user_context);
-  if (buffers.size() < arguments.size()) buffers.resize(arguments.size());
   auto bound = buffers.begin();
-  for (std::size_t i = 1; i < values.size(); ++i) {
+  for (std::size_t i = 1; i < count; ++i) {
     const halide_filter_argument_t& parameter = signature.arguments[i];
-    if (parameter.kind == halide_argument_kind_input_scalar) {
-      values[i] = std::visit(ScalarAddress{parameter.type}, arguments[i - 1]);
-      expect(values[i] != nullptr, kernel, parameter.name);
+    const ArgumentSlot slot = kernel.signature.slots[i - 1];
+    const bool is_scalar = parameter.kind == halide_argument_kind_input_scalar;
+    if (!(is_scalar ? arguments.has_scalar : arguments.has_buffer)[slot]) {
+      fail(SYLVITE_INTERNAL_ERROR, kernel.variant, " was not given ", parameter.name);
+    }
+    if (is_scalar) {
+      scalars[i] = typed(arguments.scalars[slot], parameter.type);
+      values[i] = &scalars[i];
     } else {
-      const auto* tensor = std::get_if<Tensor>(&arguments[i - 1]);
-      expect(tensor && element_size(*tensor) == parameter.type.bytes(), kernel, parameter.name);
-      bind(*bound, *tensor, parameter, on_host);
+      const Tensor& tensor = arguments.buffers[slot];
+      expect(element_size(tensor) == parameter.type.bytes(), kernel, parameter.name);
+      bind(*bound, tensor, parameter, on_host);
       values[i] = &(bound++)->buffer;
     }
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <climits>
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -68,6 +69,13 @@ class Queue {
   virtual void synchronize() = 0;
   // Whether work is being recorded into a CUDA graph instead of run. Nothing may wait then.
   virtual bool is_capturing() { return false; }
+
+  [[nodiscard]] virtual bool has_float64() const { return true; }
+  // Whether the driver may allow a compiled kernel fewer threads a block than the device's maximum,
+  // as Mali's and Adreno's do for one that needs many registers.
+  [[nodiscard]] virtual bool limits_each_kernel() const { return false; }
+  // If it may, this compiles the source and returns the least such limit of its kernels.
+  virtual int block_thread_limit(const char* /*source*/) { return INT_MAX; }
 };
 
 // Devices are found once and never destroyed: drivers may be gone by the time statics are.

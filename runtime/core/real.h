@@ -3,9 +3,9 @@
 
 #include <array>
 
-#include "generators/common/element.h"
+#include "generators/shared/element.h"
 #include "runtime/core/error.h"
-#include "runtime/core/launch.h"
+#include "runtime/core/tensor.h"
 
 namespace sylvite::detail {
 
@@ -23,11 +23,6 @@ inline DType dtype_of(Element element) {
 inline double rounding_of(Element type) {
   constexpr std::array by_type{0x1p-11, 0x1p-8, 0x1p-24, 0x1p-53};
   return by_type.at(static_cast<std::size_t>(type));
-}
-
-// A scalar in the type that arithmetic on `element` is done in.
-inline Argument real_argument(double value, Element element) {
-  return element == Element::f64 ? Argument(value) : Argument(static_cast<float>(value));
 }
 
 }  // namespace sylvite::detail

@@ -5,11 +5,9 @@
 #include <vector>
 
 #include "runtime/core/catalog.h"
+#include "runtime/core/device_fit.h"
 
 namespace sylvite::detail {
-
-// Whether the device can execute the kernel's code.
-bool runs_on(const Kernel& kernel, const Device& device);
 
 // Whose tunings a context takes.
 struct TuningSource {

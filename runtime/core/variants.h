@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "generators/common/fields.h"
+#include "generators/shared/fields.h"
+#include "generators/shared/knobs.h"
 #include "runtime/core/call.h"
 #include "runtime/core/tuning_choice.h"
-#include "schedules/common/knobs.h"
 
 namespace sylvite::detail {
 
@@ -50,10 +50,10 @@ class Variants {
       try {
         if (kernel.entry) knobs = knobs_of(kernel, variant->spec);
       } catch (const std::invalid_argument&) {
-        // An edited record: the build cannot check a register cap, which no generator sees.
+        // The build cannot check a record's register cap, because no generator sees it.
         if (kernel.tuning.is_default()) throw;
         added.entry = nullptr;
-        added.tuning.stale = "a knob has a value that is not allowed";
+        added.tuning.refusal = "a knob has a value that is not allowed";
       }
     }
   }
@@ -68,6 +68,8 @@ class Variants {
       if (!fit.related) continue;
       require(!fit.objection, "variant '", variant.name, "' does not fit: ", fit.objection);
       if (auto choice = pick(call, variant, size)) return choice;
+      // Only a CPU's instruction set rules a variant out with no reason, and Call reports that.
+      if (call.device().backend != SYLVITE_CPU) call.fail_unavailable(variant.name + " cannot run");
     }
     for (const Variant& variant : variants) {
       const Fit fit = judge(variant.spec);
@@ -83,8 +85,8 @@ class Variants {
   template <class Judge>
   Choice choose(Call& call, double size, const Judge& judge) const {
     if (auto choice = try_choose(call, size, judge)) return *choice;
-    fail(SYLVITE_UNAVAILABLE, "this build has no variant of ", operator_name_,
-         " that fits the call on ", call.device().id);
+    call.fail_unavailable(concat("this build has no variant of ", operator_name_,
+                                 " that fits the call on ", call.device().id));
   }
 
  private:
@@ -106,15 +108,23 @@ class Variants {
         return Choice{&kernel, variant.spec, knobs_of(kernel, variant.spec)};
       }
     }
-    // A tuning from another device may ask for more than this one has.
+    std::string reason;
+    const auto fitting = [&](std::size_t i) -> std::optional<Choice> {
+      reason = shortfall(variant.kernels[i], call.context());
+      if (!reason.empty()) return std::nullopt;
+      return Choice{&variant.kernels[i], variant.spec, variant.knobs[i]};
+    };
+    // A tuning from another device may ask for more than this one has, and so may the default.
     for (const TuningSource source : {call.context().tunings, TuningSource::none()}) {
       const int best = best_tuning(variant.kernels, call.device(), source, size);
       if (best < 0) return std::nullopt;
-      if (variant.knobs[best].valid(variant.spec, limits_of(call.device()))) {
-        return Choice{&variant.kernels[best], variant.spec, variant.knobs[best]};
-      }
+      if (auto choice = fitting(best)) return choice;
     }
-    call.note("not ", variant.name, ": it exceeds the device's threads or shared memory");
+    for (std::size_t i = 0; i < variant.kernels.size(); ++i) {
+      if (!variant.kernels[i].is_fallback()) continue;
+      if (auto choice = fitting(i)) return choice;
+    }
+    call.note_shortfall(concat(variant.name, ": it ", reason));
     return std::nullopt;
   }
 
@@ -134,7 +144,7 @@ class Variants {
   }
 
   const char* operator_name_;
-  std::array<std::vector<Variant>, SYLVITE_METAL + 1> by_backend_;
+  std::array<std::vector<Variant>, all_backends.size()> by_backend_;
 };
 
 }  // namespace sylvite::detail

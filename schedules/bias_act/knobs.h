@@ -1,7 +1,7 @@
 #pragma once
 
 #include "generators/bias_act/spec.h"
-#include "schedules/common/knobs.h"
+#include "generators/shared/knobs.h"
 
 namespace sylvite::bias_act {
 

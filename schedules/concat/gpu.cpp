@@ -5,7 +5,8 @@ namespace sylvite::concat {
 using namespace Halide;
 
 // A thread is a hand. It loads all its items before it stores one, to keep enough bytes in flight.
-void schedule_gpu(RowStages& s, const Spec& spec, const Knobs& knobs, const Target& target) {
+void schedule_gpu(RowStages& s, const Spec& spec, const Knobs& knobs,
+                  const BackendTraits& backend) {
   const RVar block("block");
   const RVar& thread = s.dealt.y;
   s.output.gpu_single_thread();  // It stores nothing, but Halide would want host memory for it.
@@ -24,8 +25,8 @@ void schedule_gpu(RowStages& s, const Spec& spec, const Knobs& knobs, const Targ
       .unroll(s.item);
   if (spec.words() > 1) {
     store.vectorize(s.word);
-    // Only CUDA can branch round a vector; elsewhere the driver merges the loads.
-    if (target.has_feature(Target::CUDA)) {
+    // Where a vector cannot be loaded in a branch, the driver's compiler merges the loads.
+    if (backend.has_conditional_vectors) {
       s.fetched.vectorize(s.word);
     } else {
       s.fetched.unroll(s.word);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "generators/concat/spec.h"
-#include "schedules/common/knobs.h"
+#include "generators/shared/knobs.h"
 
 namespace sylvite::concat {
 

@@ -8,7 +8,7 @@
 namespace sylvite::concat {
 
 void schedule_gpu(RowStages& stages, const Spec& spec, const Knobs& knobs,
-                  const Halide::Target& target);
+                  const BackendTraits& backend);
 void schedule_gpu(CopyStages& stages, const Knobs& knobs);
 void schedule_cpu(CopyStages& stages, const Halide::ImageParam& array, const Spec& spec,
                   const Knobs& knobs, const Halide::Target& target);

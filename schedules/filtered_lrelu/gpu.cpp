@@ -210,9 +210,21 @@ class GpuSchedule : Stages {
 
 }  // namespace
 
-void schedule_gpu(Stages& stages, Inputs& inputs, const Spec& spec, const Knobs& knobs) {
+void schedule_gpu(Stages& stages, Inputs& inputs, const Spec& spec, const Knobs& knobs,
+                  Passes& passes) {
   constrain_buffers(stages, inputs, spec, InnerStride::any);
   GpuSchedule(stages, spec, knobs).apply();
+
+  // Whether Halide skips any stage depends on the tile.
+  passes.offer(compute_every_stage());
+  passes.ask(keep_thread_registers());
+  if (spec.signs == Signs::write) passes.ask(drop_idle_barriers());
+  passes.ask(hoist_guards(stages.padded, Side::producer));
+  passes.ask(hoist_guards(stages.downsampled, Side::consumer));
+  // Gradients have the longest rows, which would otherwise spill out of registers.
+  if (spec.signs == Signs::read && spec.up_terms != dense) {
+    passes.ask(compute_on_demand(stages.narrow));
+  }
 }
 
 }  // namespace sylvite::filtered_lrelu

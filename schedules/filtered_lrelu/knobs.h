@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "generators/filtered_lrelu/spec.h"
-#include "schedules/common/knobs.h"
+#include "generators/shared/knobs.h"
 #include "schedules/filtered_lrelu/tile.h"
 
 namespace sylvite::filtered_lrelu {

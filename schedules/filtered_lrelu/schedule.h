@@ -2,13 +2,15 @@
 
 #include <Halide.h>
 
+#include "generators/compiler/passes.h"
 #include "generators/filtered_lrelu/algorithm.h"
 #include "schedules/common/buffers.h"
 #include "schedules/filtered_lrelu/knobs.h"
 
 namespace sylvite::filtered_lrelu {
 
-void schedule_gpu(Stages& stages, Inputs& inputs, const Spec& spec, const Knobs& knobs);
+void schedule_gpu(Stages& stages, Inputs& inputs, const Spec& spec, const Knobs& knobs,
+                  Passes& passes);
 void schedule_cpu(Stages& stages, Inputs& inputs, const Spec& spec, const Knobs& knobs,
                   const Halide::Target& target);
 

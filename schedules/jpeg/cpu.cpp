@@ -1,6 +1,7 @@
 // Parallel over runs of MCU rows. Conversions are vectorised along a row, and the DCT across 16
 // blocks, so that it needs no transposes. Loops stay rolled where that costs little, because the
 // build compiles every element type and sampling for two instruction sets.
+#include "schedules/common/tails.h"
 #include "schedules/jpeg/schedule.h"
 
 namespace sylvite::jpeg {
@@ -8,8 +9,6 @@ namespace {
 
 using namespace Halide;
 
-constexpr auto guard = TailStrategy::GuardWithIf;
-constexpr auto round_up = TailStrategy::RoundUp;
 constexpr int group_blocks = 2 * cpu_strip_group;
 
 Expr is_interleaved(const OutputImageParam& pixels) {

@@ -1,16 +1,14 @@
 // One kernel for each stage. Both convert whole strips in a thread's registers, and use shared
 // memory to hand them over to threads arranged for the next step.
-#include "generators/common/scatter.h"
-#include "schedules/common/prefix.h"
+#include "generators/compiler/extensions.h"
+#include "generators/primitives/placement.h"
+#include "schedules/common/tails.h"
 #include "schedules/jpeg/schedule.h"
 
 namespace sylvite::jpeg {
 namespace {
 
 using namespace Halide;
-
-constexpr auto guard = TailStrategy::GuardWithIf;
-constexpr auto round_up = TailStrategy::RoundUp;
 
 Func& in_registers(Func& func, const LoopLevel& level) {
   return func.compute_at(level).store_in(MemoryType::Register);
@@ -165,7 +163,7 @@ void schedule_on_gpu(EncodeStages& s, const Spec& spec, const Knobs& knobs) {
   share_tables(s, tile, knobs.threads(spec));
 }
 
-void schedule_on_gpu(DecodeStages& s, const Spec& spec, const Knobs& knobs) {
+void schedule_on_gpu(DecodeStages& s, const Spec& spec, const Knobs& knobs, Passes& passes) {
   PixelWriter& out = s.writer;
   const Var lane("lane"), row("row"), thread_x("thread_x"), thread_y("thread_y");
   const int thread_rows = knobs.thread_lines * spec.rows_per_line();
@@ -173,6 +171,7 @@ void schedule_on_gpu(DecodeStages& s, const Spec& spec, const Knobs& knobs) {
   const bool aligned = spec.access == Access::aligned;
   const LoopLevel tile = spec.access == Access::packed ? store_shifted_words(out, spec, knobs)
                                                        : store_in_place(out, spec, knobs);
+  if (spec.access == Access::packed) passes.ask(store_whole_words(out.store.x));
 
   // A thread computes its lines of one strip.
   Func shared = out.words.in();

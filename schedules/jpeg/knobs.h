@@ -2,7 +2,7 @@
 #pragma once
 
 #include "generators/jpeg/spec.h"
-#include "schedules/common/knobs.h"
+#include "generators/shared/knobs.h"
 
 namespace sylvite::jpeg {
 

@@ -1,11 +1,10 @@
+#include "schedules/common/tails.h"
 #include "schedules/latch/schedule.h"
 
 namespace sylvite::latch {
 namespace {
 
 using namespace Halide;
-
-constexpr auto guard = TailStrategy::GuardWithIf;
 
 void in_tasks(Func output, const Var& item, const Knobs& knobs) {
   const Var task("task");

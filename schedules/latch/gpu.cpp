@@ -1,3 +1,4 @@
+#include "schedules/common/tails.h"
 #include "schedules/latch/schedule.h"
 
 namespace sylvite::latch {
@@ -5,7 +6,6 @@ namespace {
 
 using namespace Halide;
 
-constexpr auto guard = TailStrategy::GuardWithIf;
 constexpr int warp = 32;
 
 Func in_shared_memory(Func func, const LoopLevel& block) {
@@ -56,9 +56,13 @@ void schedule_gpu(CornerStages& s, const Knobs& knobs) {
   in_shared_memory(s.place, block);
   constexpr int half_of_the_pixels = tile_height / 2 + suppression_radius + response_radius;
   in_registers(s.place.in(s.pixels), in_strips(s.pixels, half_of_the_pixels));
-  const LoopLevel sum_strip = in_strips(s.column_sums, knobs.rows);
-  in_registers(s.products, sum_strip).unroll(s.y);
   const LoopLevel response_strip = in_strips(s.response, knobs.rows);
+  if (knobs.share_sums != 0) {
+    in_registers(s.products, in_strips(s.column_sums, knobs.rows)).unroll(s.y);
+  } else {
+    in_registers(s.column_sums, response_strip).reorder(s.y, s.x).unroll(s.y).unroll(s.x);
+    in_registers(s.products, {s.column_sums, s.x}).unroll(s.y);
+  }
   in_registers(s.place.in(s.response), response_strip);
   in_registers(s.pixels.in(s.response), response_strip).unroll(s.x).unroll(s.y);
 }
@@ -86,7 +90,8 @@ void schedule_gpu(KeypointStages& s, const Knobs& knobs) {
 
   const RVar ranks("ranks"), rank("rank");
   s.count.gpu_single_thread();
-  s.count.update().allow_race_conditions().gpu_tile(s.boundary, ranks, rank, 256, guard);
+  s.count.update().allow_race_conditions().gpu_tile(s.boundary, ranks, rank,
+                                                    2 * warp * knobs.points, guard);
 }
 
 // A block takes a keypoint, and a thread makes a byte. Loading the patches from shared memory is

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "generators/latch/levels.h"
-#include "schedules/common/knobs.h"
+#include "generators/shared/knobs.h"
 
 namespace sylvite::latch {
 
@@ -13,6 +13,9 @@ struct Knobs : GpuKnobs {
   int unrolled = 0;     // Bits of a byte.
   int unroll_window = 0;
   int threads = 0;  // Of a block that looks for corners.
+  // Whether that block sums each column of products once, in shared memory. If not, each thread
+  // sums the five that it needs, and the block fits 16 KB.
+  int share_sums = 1;
   int columns = 0;  // Of a thread that resamples.
   int rows = 0;     // Of a thread that resamples or looks for corners.
   int points = 0;   // Of a block that orients.
@@ -32,6 +35,7 @@ struct Knobs : GpuKnobs {
       case Step::corners:
         knob("rows", rows, 4, {4, 8, 16});
         knob("threads", threads, 192, {128, 160, 192, 288});
+        if (backend == SYLVITE_OPENCL) knob("share_sums", share_sums, 1, {0, 1});
         return declare_registers(backend, knob, 0, {0, 32, 40, 56});
       case Step::keypoints: return knob("points", points, 4, {2, 4, 8});
       default: knob("columns", columns, 2, {1, 2}); return knob("rows", rows, 4, {2, 4, 8});
@@ -40,8 +44,11 @@ struct Knobs : GpuKnobs {
 
   [[nodiscard]] bool valid(const Spec& spec, const DeviceLimits& limits) const {
     if (limits.backend == SYLVITE_CPU) return true;
-    const int warps = spec.step == Step::octave ? resample_rows / rows : points;
-    return limits.allows(std::max({max_bytes, 32 * warps, threads}), 27 * 1024);
+    const int warps = spec.step == Step::octave ? resample_rows / rows : 2 * points;
+    const int words = word_pitch * window_size * std::max(word_pixels, 4);
+    const int sums = spec.step == Step::corners && share_sums != 0 ? 27 * 1024 : 0;
+    return limits.allows(std::max({max_bytes, 32 * warps, threads}),
+                         spec.step == Step::describe ? words : sums);
   }
 };
 

@@ -1,3 +1,4 @@
+#include "schedules/common/tails.h"
 #include "schedules/match/schedule.h"
 
 namespace sylvite::match {
@@ -5,8 +6,6 @@ namespace sylvite::match {
 using namespace Halide;
 
 namespace {
-
-constexpr auto guard = TailStrategy::GuardWithIf;
 
 void one_thread_each(Stage stage, const VarOrRVar& index, const Knobs& knobs) {
   const VarOrRVar block("block", index.is_rvar);
@@ -25,7 +24,7 @@ void schedule_gpu(PackStages& s, const Spec& /*spec*/, const Knobs& knobs) {
 
 // A thread keeps its queries in registers, and the chunk passes through shared memory, from which
 // all threads read the same row at once. Read through the L1 cache, it took half as long again.
-void schedule_gpu(SearchStages& s, const Spec& /*spec*/, const Knobs& knobs) {
+void schedule_gpu(SearchStages& s, const Knobs& knobs, Passes& passes) {
   const Var block("block");
   const Var thread("thread");
   const RVar batch("batch");
@@ -56,6 +55,8 @@ void schedule_gpu(SearchStages& s, const Spec& /*spec*/, const Knobs& knobs) {
   in_vectors(s.row_words.compute_at(s.nearest, batch).store_in(MemoryType::GPUShared))
       .unroll(s.word)
       .gpu_threads(s.row);
+  passes.ask(keep_thread_registers());
+  passes.ask(drop_idle_barriers());
 }
 
 void schedule_gpu(MergeStages& s, const Spec& /*spec*/, const Knobs& knobs) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "generators/match/spec.h"
-#include "schedules/common/knobs.h"
+#include "generators/shared/knobs.h"
 
 namespace sylvite::match {
 
@@ -9,7 +9,7 @@ struct Knobs : GpuKnobs {
   int threads = 1;
   // The rest are for the search.
   int queries = 1;  // That share each load of a row: in a GPU thread, or in a CPU's vectors.
-  int adders = 0;   // See hamming.h.
+  int adders = 0;   // See generators/primitives/hamming.h.
   int unroll = 1;   // Rows.
   int tasks = 0;    // The other set is cut into chunks until there are about this many blocks.
 

@@ -2,13 +2,14 @@
 
 #include <Halide.h>
 
+#include "generators/compiler/passes.h"
 #include "generators/match/algorithm.h"
 #include "schedules/match/knobs.h"
 
 namespace sylvite::match {
 
 void schedule_gpu(PackStages& stages, const Spec& spec, const Knobs& knobs);
-void schedule_gpu(SearchStages& stages, const Spec& spec, const Knobs& knobs);
+void schedule_gpu(SearchStages& stages, const Knobs& knobs, Passes& passes);
 void schedule_gpu(MergeStages& stages, const Spec& spec, const Knobs& knobs);
 void schedule_gpu(CompactStages& stages, const Spec& spec, const Knobs& knobs);
 

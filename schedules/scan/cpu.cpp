@@ -1,5 +1,4 @@
 // A task takes a tile, whose running sums stay in the first-level cache.
-#include "schedules/common/prefix.h"
 #include "schedules/scan/schedule.h"
 
 namespace sylvite::scan {
@@ -30,7 +29,7 @@ void schedule_cpu(TileStages& s, const Knobs& knobs) {
       .vectorize(x, 8);
   s.running.compute_at(in_tile).store_in(MemoryType::Stack);
   s.running.update().unscheduled();
-  schedule_in_task(s.prefix, in_tile);
+  s.prefix.schedule_in_task(in_tile);
 }
 
 }  // namespace sylvite::scan

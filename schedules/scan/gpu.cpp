@@ -1,13 +1,13 @@
 // A block takes a tile. Memory bounds both steps, so a thread issues all its loads before it uses
 // any.
-#include "schedules/common/prefix.h"
+#include "generators/primitives/placement.h"
 #include "schedules/scan/schedule.h"
 
 namespace sylvite::scan {
 
 using namespace Halide;
 
-void schedule_gpu(ReduceStages& s, const Knobs& /*knobs*/) {
+void schedule_gpu(ReduceStages& s, const Knobs& /*knobs*/, Passes& /*passes*/) {
   const Var thread("thread");
   const LoopLevel block(s.output, s.tile);
   s.output.split(s.tile, s.tile, thread, 1).gpu_threads(thread).gpu_blocks(s.tile);
@@ -17,7 +17,7 @@ void schedule_gpu(ReduceStages& s, const Knobs& /*knobs*/) {
   in_registers(s.terms, {s.worker_sums, s.term.y});
 }
 
-void schedule_gpu(TileStages& s, const Knobs& knobs) {
+void schedule_gpu(TileStages& s, const Knobs& knobs, Passes& passes) {
   const LoopLevel block(s.output, s.store.z);
   never_on_host(s.output);
   s.output.update().allow_race_conditions().unroll(s.store.x).gpu_threads(s.store.y).gpu_blocks(
@@ -25,7 +25,7 @@ void schedule_gpu(TileStages& s, const Knobs& knobs) {
   kept_by_threads(s.fetched, block);
   striped_in_shared(s.loaded, block, knobs.workers);
   kept_by_threads(s.running, block);
-  schedule_in_block(s.prefix, block);
+  s.prefix.schedule_in_block(block);
 
   const Var x = s.sums.args()[0];
   const Var thread("thread");
@@ -33,6 +33,8 @@ void schedule_gpu(TileStages& s, const Knobs& knobs) {
       .split(x, thread, x, knobs.items, TailStrategy::RoundUp)
       .unroll(x)
       .gpu_threads(thread);
+  passes.ask(keep_thread_registers());
+  passes.ask(drop_idle_barriers());
 }
 
 }  // namespace sylvite::scan

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "generators/scan/spec.h"
-#include "schedules/common/knobs.h"
+#include "generators/shared/knobs.h"
 
 namespace sylvite::scan {
 
@@ -21,7 +21,8 @@ struct Knobs : GpuKnobs, Tiling {
   }
 
   [[nodiscard]] bool valid(const Spec& spec, const DeviceLimits& limits) const {
-    const int words = spec.step == Step::reduce ? 2 * workers : size() + (2 * workers);
+    // The tile is in shared memory twice: as it was loaded, and as its sums.
+    const int words = spec.step == Step::reduce ? 2 * workers : (2 * size()) + (2 * workers);
     return limits.backend == SYLVITE_CPU || limits.allows(workers, 4 * words);
   }
 };

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "generators/compiler/passes.h"
 #include "generators/scan/algorithm.h"
 #include "schedules/scan/knobs.h"
 
 namespace sylvite::scan {
 
-void schedule_gpu(ReduceStages& stages, const Knobs& knobs);
-void schedule_gpu(TileStages& stages, const Knobs& knobs);
+void schedule_gpu(ReduceStages& stages, const Knobs& knobs, Passes& passes);
+void schedule_gpu(TileStages& stages, const Knobs& knobs, Passes& passes);
 void schedule_cpu(ReduceStages& stages, const Knobs& knobs);
 void schedule_cpu(TileStages& stages, const Knobs& knobs);
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "generators/shared/knobs.h"
 #include "generators/skeleton/spec.h"
-#include "schedules/common/knobs.h"
 
 namespace sylvite::skeleton {
 

@@ -1,6 +1,6 @@
 // A task takes a tile. Digits, places and moves are loops of their own, so that a store's address
 // is known early: a later load must wait for it, where the CPU does not guess.
-#include "schedules/common/prefix.h"
+#include "generators/primitives/placement.h"
 #include "schedules/sort/schedule.h"
 
 namespace sylvite::sort {
@@ -15,7 +15,7 @@ void schedule_cpu(CountStages& s, const Inputs& inputs) {
   s.tallies.update().reorder(s.key.x, s.key.z, s.key.y).unroll(s.key.z);
   branch_on_kind(in_registers(s.digits, {s.tallies, s.key.y}).unroll(s.digits.args()[2]), inputs);
   s.digit_counts.compute_at(task).store_in(MemoryType::Stack);
-  schedule_in_task(s.prefix, task);
+  s.prefix.schedule_in_task(task);
 }
 
 void schedule_cpu(ScanStages& s, const Inputs& /*inputs*/) {

@@ -1,6 +1,6 @@
 // A block takes a tile, and a thread is a worker. Items stay in their threads' registers while
 // they are ranked, and pass through shared memory only to change hands.
-#include "schedules/common/prefix.h"
+#include "generators/primitives/placement.h"
 #include "schedules/sort/schedule.h"
 
 namespace sylvite::sort {
@@ -13,50 +13,20 @@ void in_each_thread(Func value, const LoopLevel& block) {
   value.compute_at(block).store_in(MemoryType::Register).gpu_threads(value.args()[0]);
 }
 
-// Rows of teams are padded so that neighbouring threads meet no bank conflict, whether they are
-// neighbouring members or neighbouring teams, and whatever pairs they look up.
-Func counters_in_shared(Func counters, const LoopLevel& block, const Knobs& knobs) {
-  const int teams = knobs.workers / team_size;
-  return in_shared(counters, block).bound_storage(counters.args()[0], teams + (32 / team_size));
-}
-
-void schedule_split(Split& s, const LoopLevel& block, const Inputs& inputs, const Knobs& knobs) {
-  const Var team = s.counts.args()[0], member = s.counts.args()[1], pair = s.counts.args()[2];
-  const Var half = s.starts.args()[3];
-  const Var thread("thread");
-  kept_by_threads(s.held, block);
-  branch_on_kind(kept_by_threads(s.nibbles, block), inputs);
-  kept_by_threads(s.tally, block);
-  kept_by_threads(s.notes, block);
-  counters_in_shared(s.counts, block, knobs)
-      .reorder(pair, member, team)
-      .fuse(member, team, thread)
-      .unroll(pair)
-      .gpu_threads(thread);
-  kept_by_threads(s.in_team, block);
-  schedule_in_block(s.prefix, block);
-  counters_in_shared(s.starts, block, knobs)
-      .reorder(half, member, team, pair)
-      .fuse(team, pair, thread)
-      .unroll(half)
-      .unroll(member)
-      .gpu_threads(thread);
-  // Every place is known before any item moves, so the items can overwrite the counters.
-  kept_by_threads(s.places, block);
-  in_shared(s.sorted, block)
-      .update()
-      .allow_race_conditions()
-      .unroll(s.move.x)
-      .gpu_threads(s.move.y);
-}
-
 }  // namespace
 
-void schedule_gpu(CountStages& s, const Inputs& inputs, const Spec& spec, const Knobs& /*knobs*/) {
+void schedule_gpu(CountStages& s, const Inputs& inputs, const Spec& spec, const Knobs& knobs,
+                  Passes& passes) {
   const LoopLevel block(s.output, s.tile);
-  s.output.bound(s.digit, 0, digit_values).gpu_threads(s.digit).gpu_blocks(s.tile);
+  // A small device has fewer threads than there are digits.
+  const int threads = spec.atomics ? knobs.workers : digit_values;
+  const auto over_digits = [&](Func stage) {
+    if (threads < digit_values) return stripe(stage, s.digit, threads);
+    stage.gpu_threads(s.digit);
+  };
+  over_digits(s.output.bound(s.digit, 0, digit_values).gpu_blocks(s.tile));
   in_each_thread(s.present, block);
-  in_shared(s.tallies, block).gpu_threads(s.digit);
+  over_digits(in_shared(s.tallies, block));
   Stage count = s.tallies.update();
   // With no atomics each thread has counters of its own.
   (spec.atomics ? count.atomic() : count.allow_race_conditions())
@@ -64,11 +34,13 @@ void schedule_gpu(CountStages& s, const Inputs& inputs, const Spec& spec, const 
       .gpu_threads(s.key.z);
   branch_on_kind(in_registers(s.digits, {s.tallies, s.key.y}), inputs);
   if (!spec.atomics) in_shared(s.digit_counts, block).gpu_threads(s.digit);
-  schedule_in_block(s.prefix, block);
+  s.prefix.schedule_in_block(block, threads);
+  passes.ask(keep_thread_registers());
+  passes.ask(drop_idle_barriers());
 }
 
 void schedule_gpu(ScanStages& s, const Inputs& /*inputs*/, const Spec& /*spec*/,
-                  const Knobs& /*knobs*/) {
+                  const Knobs& /*knobs*/, Passes& /*passes*/) {
   const Var group("group");
   s.output.bound(s.digit, 0, digit_values)
       .bound(s.row, 0, chunk_rows + 1)
@@ -81,7 +53,8 @@ void schedule_gpu(ScanStages& s, const Inputs& /*inputs*/, const Spec& /*spec*/,
   in_registers(s.below, {s.output, s.digit});
 }
 
-void schedule_gpu(ScatterStages& s, const Inputs& inputs, const Spec& spec, const Knobs& knobs) {
+void schedule_gpu(ScatterStages& s, const Inputs& inputs, const Spec& spec, const Knobs& knobs,
+                  Passes& passes) {
   const RVar grid("grid"), once("once");
   const LoopLevel block(s.output, once);
   never_on_host(s.output);
@@ -98,12 +71,9 @@ void schedule_gpu(ScatterStages& s, const Inputs& inputs, const Spec& spec, cons
     s.ranked.fetched.update().specialize(inputs.items.words[0].dim(0).stride() == 1);
   }
   striped_in_shared(s.ranked.loaded, block, knobs.workers);
-  for (Split& split : s.ranked.splits) {
-    schedule_split(split, block, inputs, knobs);
-    // Memory of their own. Halide would give them a large Func's, and the next large one more.
-    for (Func small : {split.prefix.group_sums, split.prefix.sums}) {
-      small.hoist_storage(s.output, grid);
-    }
+  for (BlockRank& rank : s.ranked.by_nibble) {
+    rank.schedule_in_block(block, {s.output, grid});
+    branch_on_kind(rank.digits(), inputs);
   }
 
   // Read with the items, so that a block waits for memory once.
@@ -112,12 +82,17 @@ void schedule_gpu(ScatterStages& s, const Inputs& inputs, const Spec& spec, cons
   in_registers(s.top_shift, {s.fetched_shift, s.fetched_shift.args()[0]});
   striped_in_shared(s.shift, block, std::min(knobs.workers, digit_values));
   branch_on_kind(in_registers(s.moves, {s.output, s.store.y}), inputs);
+
+  passes.ask(skip_whole_blocks());
+  passes.ask(keep_thread_registers());
+  passes.ask(drop_idle_barriers());
 }
 
 void schedule_gpu(PlainStages& s, const Inputs& /*inputs*/, const Spec& /*spec*/,
-                  const Knobs& /*knobs*/) {
+                  const Knobs& knobs, Passes& /*passes*/) {
   const Var block("block"), thread("thread");
-  s.output.gpu_tile(s.output.args().back(), block, thread, 256, TailStrategy::GuardWithIf);
+  s.output.gpu_tile(s.output.args().back(), block, thread, knobs.workers,
+                    TailStrategy::GuardWithIf);
 }
 
 }  // namespace sylvite::sort

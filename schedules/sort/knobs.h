@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "generators/shared/knobs.h"
 #include "generators/sort/spec.h"
-#include "schedules/common/knobs.h"
 
 namespace sylvite::sort {
 
@@ -13,18 +13,26 @@ struct Knobs : GpuKnobs, Ranking {
   void declare(const Spec& spec, sylvite_backend backend, KnobList& knob) {
     if (spec.step == Step::count) declare_count(spec, backend, knob);
     if (spec.step == Step::scatter) declare_scatter(spec, backend, knob);
+    if (spec.step == Step::histogram || spec.step == Step::indices) {
+      workers = 256;
+      if (backend == SYLVITE_OPENCL) knob("threads", workers, workers, {128, 256});
+    }
   }
 
   [[nodiscard]] bool valid(const Spec& spec, const DeviceLimits& limits) const {
     if (limits.backend == SYLVITE_CPU) return true;
-    if (spec.step != Step::scatter) return limits.allows(std::max(workers, digit_values), 20 << 10);
-    // A tile has 2 KB of counts and shifts, which must stay within a fifth of its items.
-    if (size() * spec.words < 2816) return false;
+    if (spec.step == Step::count && !spec.atomics) return limits.allows(digit_values, 20 << 10);
+    if (spec.step != Step::scatter) return limits.allows(workers, 4 << 10);
+    // Each tile takes 2 KB of workspace for its counts and shifts, which should stay within a fifth
+    // of its items' size. A small device has no room for tiles that large.
+    const bool has_room = limits.allows(256, 32 << 10);
+    if (has_room && size() * spec.words < 2816) return false;
     if (size() > max_counted_tile) return false;
     // A thread holds its items and their places. A block has 65,536 registers at most.
     const bool spills = registers < (items * (spec.words + 1)) + 12;
     if (registers != 0 && (spills || registers * workers > 65536)) return false;
-    // Up to two words of the items take turns with the counters.
+    // Up to two words of the items share their memory with the counters, which are done with by
+    // then.
     const int turns = std::min(spec.words, 2);
     const int shared = turns * std::max((16 * workers) + 512, size());
     const int small = (workers * 19 / 8) + 36 + digit_values;
@@ -33,12 +41,12 @@ struct Knobs : GpuKnobs, Ranking {
 
  private:
   void declare_count(const Spec& spec, sylvite_backend backend, KnobList& knob) {
-    items = stint;
+    items = keys_in_flight;
     if (backend == SYLVITE_CPU) {
       workers = 8;  // Sets of counters, so that equal keys do not wait for each other.
       items = 1;
     } else if (spec.atomics) {
-      knob("threads", workers, 256, {256, 512});
+      knob("threads", workers, 256, {128, 256, 512});
       declare_registers(backend, knob, 64, {40, 64});
     } else {
       workers = private_workers;
@@ -57,12 +65,12 @@ struct Knobs : GpuKnobs, Ranking {
     constexpr std::array usual_registers{56, 80, 128, 128};
     const bool is_cuda = backend == SYLVITE_CUDA;
     const Tiling usual = (is_cuda ? cuda : others).at(spec.words - 1);
-    knob("threads", workers, usual.workers, {128, 256, 320, 384, 512});
+    knob("threads", workers, usual.workers, {64, 128, 256, 320, 384, 512});
     // Odd, so that threads that each read a stretch of shared memory use different banks.
-    knob("items", items, usual.items, {9, 11, 13, 15, 19, 23, 27, 29});
+    knob("items", items, usual.items, {3, 9, 11, 13, 15, 19, 23, 27, 29});
     wide = is_cuda ? 1 : 0;
     if (backend == SYLVITE_OPENCL) knob("wide", wide, 0, {0, 1});
-    if (backend == SYLVITE_METAL) return;
+    if (!traits_of(backend).has_register_cap) return;
     knob("registers", registers, is_cuda ? usual_registers.at(spec.words - 1) : 0,
          {0, 56, 64, 72, 80, 96, 128});
   }

@@ -1,15 +1,19 @@
 #pragma once
 
+#include "generators/compiler/passes.h"
 #include "generators/sort/algorithm.h"
 #include "schedules/sort/knobs.h"
 
 namespace sylvite::sort {
 
-void schedule_gpu(CountStages& stages, const Inputs& inputs, const Spec& spec, const Knobs& knobs);
-void schedule_gpu(ScanStages& stages, const Inputs& inputs, const Spec& spec, const Knobs& knobs);
-void schedule_gpu(ScatterStages& stages, const Inputs& inputs, const Spec& spec,
-                  const Knobs& knobs);
-void schedule_gpu(PlainStages& stages, const Inputs& inputs, const Spec& spec, const Knobs& knobs);
+void schedule_gpu(CountStages& stages, const Inputs& inputs, const Spec& spec, const Knobs& knobs,
+                  Passes& passes);
+void schedule_gpu(ScanStages& stages, const Inputs& inputs, const Spec& spec, const Knobs& knobs,
+                  Passes& passes);
+void schedule_gpu(ScatterStages& stages, const Inputs& inputs, const Spec& spec, const Knobs& knobs,
+                  Passes& passes);
+void schedule_gpu(PlainStages& stages, const Inputs& inputs, const Spec& spec, const Knobs& knobs,
+                  Passes& passes);
 
 void schedule_cpu(CountStages& stages, const Inputs& inputs);
 void schedule_cpu(ScanStages& stages, const Inputs& inputs);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "generators/shared/knobs.h"
 #include "generators/upfirdn2d/spec.h"
-#include "schedules/common/knobs.h"
 
 namespace sylvite::upfirdn2d {
 

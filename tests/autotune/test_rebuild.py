@@ -125,19 +125,20 @@ def test_dispatch_goes_by_device_then_architecture_then_size(encode, rebuild):
     assert decoder.endswith("default schedule, since no tuning is for A")
 
 
-@pytest.mark.parametrize(
-    ("change", "reason"),
-    [
-        ({"halide": "20.0.0"}, "it was measured with Halide 20.0.0"),
-        ({"sources": "0" * 16}, "the operator's source has changed"),
-    ],
-)
-def test_a_stale_record_gives_the_default_and_the_reason(encode, rebuild, change, reason):
-    architecture = encode["architecture"]
-    assert reason in rebuild.configure([encode | change | {"device": "A"}])
+@pytest.mark.parametrize("change", [{"halide": "20.0.0"}, {"code": "0" * 16}])
+def test_a_record_of_other_code_stays_in_use(encode, rebuild, change):
+    rebuild.configure([encode | change | {"device": "A"}])
     rebuild.compile()
-    line = rebuild.explain(ENCODE, "A", architecture + "-and-more")
-    assert f"default schedule, since the tuning for A is stale: {reason}" in line
+    line = rebuild.explain(ENCODE, "A", encode["architecture"])
+    assert line.endswith("but timed on other code")
+    assert names(line, encode["knobs"])
+
+
+def test_a_record_with_a_knob_that_is_gone_gives_the_default_and_the_reason(encode, rebuild):
+    rebuild.configure([encode | {"device": "A", "knobs": encode["knobs"] | {"gone": 1}}])
+    rebuild.compile()
+    line = rebuild.explain(ENCODE, "A", encode["architecture"] + "-and-more")
+    assert "since the tuning for A is no longer valid: there is no knob gone" in line
     assert names(line, encode["default_knobs"])
 
 
@@ -160,6 +161,7 @@ def test_identical_knob_sets_compile_once(encode, rebuild, tmp_path):
         ],
         backends="cuda",
     )
+    rebuild.compile()
     first, second, third, fourth = rebuild.functions("A")
     assert first == second == f"{ENCODE}_cuda_argv"
     assert third == fourth != first
@@ -171,7 +173,7 @@ def test_identical_knob_sets_compile_once(encode, rebuild, tmp_path):
         (lambda text: text[:-20], "is damaged"),
         (lambda text: "", "is damaged"),
         (lambda text: text.replace('"size"', '"sighs"'), "is damaged"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "has version 2"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "has version 3"),
     ],
 )
 def test_a_damaged_file_stops_the_build_by_name(encode, rebuild, damage, words):

@@ -23,10 +23,19 @@ set(directives
     bound "bound_extent" "align_(bounds|extent)" "[a-z_]*partition[a-z_]*" prefetch atomic rfactor
     allow_race_conditions async ring_buffer memoize in clone_in unscheduled)
 list(JOIN directives "|" directives)
-forbid("a scheduling directive" "(\\.|->)(${directives})\\(" "^$" generators)
+# Primitives own their storage, so they schedule it. An operator's folder has no such right.
+file(GLOB operators RELATIVE ${root} ${root}generators/*/variants.json)
+list(TRANSFORM operators REPLACE "/variants.json" "")
+forbid("a scheduling directive" "(\\.|->)(${directives})\\(" "^$" ${operators})
 
 set(include "^#include [\"<]")
-forbid("an include of a schedule" "${include}schedules/" "generator.cpp$|^generators/common/" generators)
+forbid("an include of a schedule" "${include}schedules/" "generator.cpp$" generators)
+set(operator_header "${include}generators/[a-z0-9_]+/(spec|algorithm|decomposition)")
+forbid("an include of an operator" "${operator_header}" "^$"
+       generators/primitives generators/compiler generators/shared)
+forbid("an include of a later layer" "${include}generators/primitives/" "^$"
+       generators/compiler generators/shared)
+forbid("an include of Halide" "${include}(Halide|generators/compiler/)" "^$" generators/shared)
 forbid("an include of a later layer" "${include}(runtime|autotune|apps|tests)/" "^$"
        generators schedules)
 forbid("an include of a later layer" "${include}(autotune|apps|tests)/" "^$" runtime)
@@ -35,4 +44,4 @@ forbid("an include of the tuner" "${include}autotune/" "^tests/(autotune|fuzz)/"
 forbid("an include of a program or a test" "${include}(apps|tests)/" "^$" autotune)
 forbid("an include of Halide's compiler" "${include}Halide\\.h" "^$" runtime)
 forbid("an include of Halide" "${include}Halide" "^$" runtime/include)
-forbid("a use of Halide's internals" "Internal::" "^generators/common/" generators schedules)
+forbid("a use of Halide's internals" "Internal::" "^$" ${operators} generators/primitives schedules)

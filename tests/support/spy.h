@@ -39,6 +39,9 @@ class Spy : public detail::Queue {
   void launch(const detail::GpuLaunch& launch) override { real_->launch(launch); }
   void synchronize() override { counted().synchronize(); }
   bool is_capturing() override { return real_->is_capturing(); }
+  [[nodiscard]] bool has_float64() const override { return real_->has_float64(); }
+  [[nodiscard]] bool limits_each_kernel() const override { return real_->limits_each_kernel(); }
+  int block_thread_limit(const char* source) override { return real_->block_thread_limit(source); }
 
   int allocations_copies_and_waits = 0;
 

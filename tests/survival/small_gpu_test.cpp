@@ -64,7 +64,7 @@ TEST(SmallGpus, EveryMetalScheduleIsAlsoOpenCLsDefault) {
       for (const Knob& knob : op.knobs.declared(spec, SYLVITE_METAL)) {
         EXPECT_EQ(defaults.count({knob.name, knob.value}), 1) << name << ' ' << knob.name;
       }
-      EXPECT_TRUE(op.knobs.valid(spec, "", metal_limits)) << name;
+      EXPECT_TRUE(op.knobs.valid(spec, "", widest_limits(SYLVITE_METAL))) << name;
     }
   }
 }

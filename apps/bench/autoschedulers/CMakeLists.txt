@@ -1,8 +1,9 @@
 # Built only on request: cmake --build build --target sylvite-autoschedule
 
-add_library(sylvite_afresh MODULE afresh.cpp
-            ${PROJECT_SOURCE_DIR}/generators/common/kernel_source.cpp)
-target_include_directories(sylvite_afresh PRIVATE ${PROJECT_SOURCE_DIR})
+# It calls the compiler layer of the generator that loads it, which knows the instructions in use.
+add_library(sylvite_afresh MODULE afresh.cpp)
+target_include_directories(sylvite_afresh PRIVATE
+                           ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/runtime/include)
 target_link_libraries(sylvite_afresh PRIVATE Halide::Halide)
 target_compile_options(sylvite_afresh PRIVATE -O0)
 

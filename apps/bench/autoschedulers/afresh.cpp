@@ -9,8 +9,8 @@
 
 #include <sstream>
 
-#include "generators/common/fields.h"
-#include "generators/common/kernel_source.h"
+#include "generators/compiler/compile.h"
+#include "generators/shared/fields.h"
 
 namespace sylvite::bench {
 namespace {
@@ -88,8 +88,7 @@ void schedule_afresh(Pipeline pipeline, const Target& target, AutoschedulerParam
   for (const auto& [name, function] : build_environment(outputs)) erase_schedule(function);
   // Most hold our schedules to what libsylvite's launcher can run. The intrinsics need the last.
   pipeline.clear_custom_lowering_passes();
-  if (target.has_feature(Target::CUDA)) inline_ptx_instructions(pipeline, target);
-  if (target.has_feature(Target::OpenCL)) finish_opencl_source(pipeline, target);
+  finish_with_no_passes(pipeline, target);
 
   set_estimates(outputs, parameters.extra.at("estimates"));
   parameters.name = parameters.extra.at("with");

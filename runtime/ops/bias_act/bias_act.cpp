@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "generated/bias_act_arguments.h"
 #include "runtime/core/divisor.h"
 #include "runtime/core/elementwise.h"
 #include "runtime/core/real.h"
@@ -78,7 +79,7 @@ bool is_flat(const Operands& piece, const Spec& spec) {
   });
 }
 
-Arguments arguments_for(const Operands& piece, const Spec& spec, const Arguments& scalars) {
+void set_tensors(BiasActArguments& arguments, const Operands& piece, const Spec& spec) {
   const Tensor& bias = piece.front();
   const bool flat = spec.layout == Layout::flat;
   const auto viewed = [&](const Tensor& t) {
@@ -89,17 +90,15 @@ Arguments arguments_for(const Operands& piece, const Spec& spec, const Arguments
   while (along >= 0 && bias.strides[along] == 0) run *= bias.shape[along--];
   const Dimension channels = along < 0 ? Dimension{1, 0} : dimension(bias, along);
 
-  Arguments arguments;
-  arguments.reserve(16);
-  std::transform(piece.begin() + 1, piece.end() - 1, std::back_inserter(arguments), viewed);
-  arguments.emplace_back(flat ? restrided(bias, bias.dtype, {channels}) : bias);
-  arguments.insert(arguments.end(), scalars.begin(), scalars.end());
-  if (flat) {
-    add_divisor(arguments, run);
-    add_divisor(arguments, channels.extent);
-  }
-  arguments.emplace_back(viewed(piece.back()));
-  return arguments;
+  arguments.input(viewed(piece[1])).output(viewed(piece.back()));
+  for (int i = 0; i < spec.order; ++i) arguments.factor(i, viewed(piece[2 + i]));
+  arguments.bias(flat ? restrided(bias, bias.dtype, {channels}) : bias);
+  if (!flat) return;
+  const Divisor by_run(run), by_channels(channels.extent);
+  arguments.run(by_run.value).run_multiplier(by_run.multiplier).run_shift(by_run.shift);
+  arguments.channels(by_channels.value)
+      .channels_multiplier(by_channels.multiplier)
+      .channels_shift(by_channels.shift);
 }
 
 struct Named {
@@ -150,12 +149,15 @@ void run(Call& call, std::initializer_list<Named> tensors, const Tensor* b, cons
   if (!call.start()) return;
 
   const bool from_output = activation.curve == Curve::leaky_output;
-  const Arguments scalars{
-      b ? 1 : 0, static_cast<int32_t>(activation.curve), real_argument(activation.alpha, type),
-      real_argument(options.gain * activation.scale, type),
-      real_argument(from_output ? below_rounded(options.clamp, type) : options.clamp, type)};
+  BiasActArguments arguments;
+  arguments.has_bias(b ? 1 : 0)
+      .curve(static_cast<int32_t>(activation.curve))
+      .alpha(activation.alpha)
+      .gain(options.gain * activation.scale)
+      .limit(from_output ? below_rounded(options.clamp, type) : options.clamp);
   for_each_piece(operands(), strided_rank, [&](const Operands& piece) {
-    call.launch(choice, arguments_for(piece, choice.spec, scalars));
+    set_tensors(arguments, piece, choice.spec);
+    call.launch(choice, arguments);
   });
 }
 

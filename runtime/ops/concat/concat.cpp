@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "generated/concat_arguments.h"
 #include "runtime/core/elementwise.h"
 #include "runtime/ops/concat/rows.h"
 
@@ -83,7 +84,7 @@ void copy_strided(Call& call, const ConcatVariants::Choice& choice, const Tensor
   constexpr int rank = concat::strided_rank;
   for_each_piece(collapsed({from, to}, rank), rank, [&](std::vector<Tensor> piece) {
     for (Tensor& tensor : piece) split_into_words(tensor, choice.spec);
-    call.launch(choice, {piece[0], piece[1]});
+    call.launch(choice, ConcatCopyArguments().array(piece[0]).output(piece[1]));
   });
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "generated/concat_arguments.h"
 #include "runtime/core/divisor.h"
 
 namespace sylvite::detail {
@@ -26,10 +27,8 @@ void launch_group(Call& call, const ConcatVariants::Choice& choice,
 
   for (int64_t first = 0; first < out.count; first += band) {
     const int64_t count = std::min(band, out.count - first);
-    Arguments arguments;
-    arguments.reserve(2 * spec.slots + 8);
-    const auto add_buffer = [&](const Rows& rows) {
-      auto& units = std::get<Tensor>(arguments.emplace_back(*rows.tensor));
+    const auto as_units = [&](const Rows& rows) {
+      Tensor units = *rows.tensor;
       units.byte_offset += rows.skipped + first * rows.stride;
       units.rank = 2;
       units.shape[0] = count;
@@ -37,24 +36,32 @@ void launch_group(Call& call, const ConcatVariants::Choice& choice,
       units.strides[0] = rows.stride >> unit_shift;
       units.strides[1] = 1;
       split_into_words(units, spec);
+      return units;
     };
-    for (const Placed& input : group) {
-      add_buffer(input.rows);
-      arguments.emplace_back(static_cast<int32_t>((input.start - start) >> unit_shift));
+    ConcatRowsArguments arguments;
+    for (std::size_t slot = 0; slot < group.size(); ++slot) {
+      arguments.array(slot, as_units(group[slot].rows))
+          .start(slot, static_cast<int32_t>((group[slot].start - start) >> unit_shift));
     }
-    for (auto slot = static_cast<int>(group.size()); slot < spec.slots; ++slot) {
-      arguments.push_back(arguments.front());
-      arguments.emplace_back(static_cast<int32_t>(width));
+    // A slot that is not in use starts past the last column, so its array is never read.
+    const Tensor unread = as_units(group.front().rows);
+    for (std::size_t slot = group.size(); slot < static_cast<std::size_t>(spec.slots); ++slot) {
+      arguments.array(slot, unread).start(slot, static_cast<int32_t>(width));
     }
-    add_divisor(arguments, width);
-    // Whole rows in each round, unless that would deal many of them twice.
+    // Each round takes whole rows, unless that would copy many of them twice.
     const int64_t items = choice.knobs.items;
     const bool whole_rows = count >= 8 * items;
     const int64_t rows_per_round = divide_up(count, items);
-    const int64_t hands = whole_rows ? rows_per_round * width : divide_up(count * width, items);
-    arguments.insert(arguments.end(), {static_cast<int32_t>(count), static_cast<int32_t>(hands),
-                                       whole_rows, static_cast<int32_t>(rows_per_round)});
-    add_buffer(out);
+    const int64_t workers = whole_rows ? rows_per_round * width : divide_up(count * width, items);
+    const Divisor by_width(width);
+    arguments.width(by_width.value)
+        .width_multiplier(by_width.multiplier)
+        .width_shift(by_width.shift)
+        .rows(static_cast<int32_t>(count))
+        .hands(static_cast<int32_t>(workers))
+        .one_column_a_hand(whole_rows)
+        .rows_per_round(static_cast<int32_t>(rows_per_round))
+        .output(as_units(out));
     call.launch(choice, arguments);
   }
 }

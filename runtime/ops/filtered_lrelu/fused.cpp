@@ -1,5 +1,6 @@
 #include "runtime/ops/filtered_lrelu/fused.h"
 
+#include "generated/filtered_lrelu_arguments.h"
 #include "runtime/core/real.h"
 
 namespace sylvite::detail {
@@ -19,6 +20,13 @@ bool has_form(const OrientedFilter& filter, int terms, double tolerance) {
   return terms == dense ? filter->rank == 2 : filter.has_terms(terms, tolerance);
 }
 
+// In x + bend * |x| the two terms nearly cancel on the side with the lesser slope, which magnifies
+// the rounding of float32 by the ratio of the slopes.
+bool bend_is_accurate(const LreluProblem& p) {
+  const double ratio = std::max(p.slope, 1 / p.slope);
+  return p.slope == 0 || ratio * rounding_of(Element::f32) <= rounding_of(p.type) / 4;
+}
+
 Fit judge(const Spec& spec, const LreluProblem& p) {
   if (spec.type != p.type || spec.signs != p.signs || spec.up != p.up || spec.down != p.down) {
     return Fit::unrelated();
@@ -28,6 +36,7 @@ Fit judge(const Spec& spec, const LreluProblem& p) {
   if (spec.lag != filtered_lrelu::any_lag && spec.lag != p.up_x().lag()) {
     return Fit::no("the left padding has another phase");
   }
+  if (spec.bends() && !bend_is_accurate(p)) return Fit::no("the slope is too far from 1");
 
   // An error in fu would flip signs, and each flip is a large error in a gradient.
   const Element up_precision = p.signs == Signs::write ? arithmetic_of(p.type) : p.type;
@@ -61,40 +70,34 @@ std::optional<FusedKernel> FusedKernel::choose(Call& call, const LreluProblem& p
 
 void FusedKernel::launch(Call& call, const LreluProblem& p, const Views& views) const {
   const Spec& spec = choice_.spec;
-  // The kernel's leaky ReLU is x + bend * |x|, which is the true one times 2 / (1 + slope).
-  const bool bends = p.signs != Signs::read && !spec.pointwise();
-  const double gain = bends ? p.gain * (1 + p.slope) / 2 : p.gain;
+  // A bend gives the leaky ReLU times 2 / (1 + slope), which the gain makes up for.
+  const double gain = spec.bends() ? p.gain * (1 + p.slope) / 2 : p.gain;
   const int lag_x = p.up_x().lag();
 
-  Arguments arguments;
-  arguments.reserve(128);
-  const auto add_real = [&](double value) { arguments.push_back(real_argument(value, p.type)); };
-  arguments.insert(arguments.end(),
-                   {views.input, p.up_x().margin(), p.up_y().margin(), lag_x, p.up_y().lag()});
+  FilteredLreluArguments arguments;
+  arguments.input(views.input).output(views.output).dense_gain(gain).slope(p.slope);
+  arguments.margin_x(p.up_x().margin()).lag_x(lag_x);
+  arguments.margin_y(p.up_y().margin()).lag_y(p.up_y().lag());
   for (int t = 0; t < spec.up_terms; ++t) {
-    for (int y = 0; y < spec.up_size(); ++y) add_real(gain * p.fu.column_tap(t, y));
-    for (int x = 0; x < spec.up_row_size(); ++x) add_real(p.fu.row_tap(t, x - lag_x));
+    for (int y = 0; y < spec.up_size(); ++y)
+      arguments.up_column(t, y, gain * p.fu.column_tap(t, y));
+    for (int x = 0; x < spec.up_row_size(); ++x) arguments.up_row(t, x, p.fu.row_tap(t, x - lag_x));
   }
-  if (spec.up_terms == dense) arguments.emplace_back(*dense_taps_);
   for (int t = 0; t < spec.down_terms; ++t) {
-    for (int y = 0; y < spec.down_taps(); ++y) add_real(p.fd.column_tap(t, y));
-    for (int x = 0; x < spec.down_taps(); ++x) add_real(p.fd.row_tap(t, x));
+    for (int i = 0; i < spec.down_taps(); ++i) {
+      arguments.down_column(t, i, p.fd.column_tap(t, i)).down_row(t, i, p.fd.row_tap(t, i));
+    }
   }
-  if (spec.down_terms == dense) arguments.emplace_back(*dense_taps_);
-  add_real(gain);
-  add_real(p.slope);
+  if (spec.up_terms == dense) arguments.up_filter(*dense_taps_);
+  if (spec.down_terms == dense) arguments.down_filter(*dense_taps_);
 
+  if (p.signs != Signs::none) arguments.signs(views.signs);
   if (p.signs == Signs::read) {
-    arguments.insert(arguments.end(),
-                     {views.signs, static_cast<int32_t>(p.sign_x), static_cast<int32_t>(p.sign_y)});
+    arguments.sign_x(static_cast<int32_t>(p.sign_x)).sign_y(static_cast<int32_t>(p.sign_y));
   } else {
-    arguments.insert(arguments.end(),
-                     {views.planes.bias_or(views.bias, views.input), views.bias ? 1 : 0});
-    add_real(p.clamp);
-    add_real((1 - p.slope) / (1 + p.slope));
+    arguments.bias(views.planes.bias_or(views.bias, views.input)).has_bias(views.bias ? 1 : 0);
+    arguments.limit(p.clamp).bend((1 - p.slope) / (1 + p.slope));
   }
-  arguments.emplace_back(views.output);
-  if (p.signs == Signs::write) arguments.emplace_back(views.signs);
   call.launch(choice_, arguments);
 }
 

@@ -14,7 +14,7 @@ Step activation_step(Call& call, const LreluProblem& whole, const Tensor* signs,
   alone.gain = 1;
   alone.type = form.type;
   const auto kernel = FusedKernel::choose(call, alone, form.width);
-  if (!kernel) fail(SYLVITE_UNAVAILABLE, "this build lacks filtered_lrelu's generic path");
+  if (!kernel) call.fail_unavailable("this build lacks filtered_lrelu's generic path");
 
   return {form, Axis{}, [&call, alone, signs, kernel = *kernel](const Slice& band) {
             LreluProblem problem = alone;

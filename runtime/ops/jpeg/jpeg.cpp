@@ -1,5 +1,6 @@
 // The driver of sylvite_jpeg_distort: it picks a kernel for each stage, and runs them over as many
 // slices of the batch as 32-bit indices need.
+#include "generated/jpeg_arguments.h"
 #include "runtime/core/variants.h"
 #include "runtime/ops/jpeg/arguments.h"
 #include "schedules/jpeg/knobs.h"
@@ -118,11 +119,18 @@ void launch_decode(Call& call, const Choice& decode, const Tensor& planes, const
   // The kernel leaves alone the bytes that round this up to whole words.
   if (decode.spec.access == Access::packed)
     stored = from_aligned_address(output, SYLVITE_UINT8, 4 * words);
-  call.launch(decode,
-              {detail::reversed(planes, 0), static_cast<int>(output.shape[column_axis]),
-               static_cast<int>(output.shape[row_axis]), detail::reversed(regions, 0), region_mode,
-               sign_flip_of(output), static_cast<int>(first_byte), step_along(output, row_axis),
-               step_along(backwards, image_axis), static_cast<int>(words - 1), stored});
+  call.launch(decode, detail::JpegDecodeArguments()
+                          .planes(detail::reversed(planes, 0))
+                          .width(static_cast<int>(output.shape[column_axis]))
+                          .height(static_cast<int>(output.shape[row_axis]))
+                          .regions(detail::reversed(regions, 0))
+                          .region_mode(region_mode)
+                          .sign_flip(sign_flip_of(output))
+                          .first_byte(static_cast<int>(first_byte))
+                          .row_bytes(step_along(output, row_axis))
+                          .image_bytes(step_along(backwards, image_axis))
+                          .last_word(static_cast<int>(words - 1))
+                          .output(stored));
 }
 
 void distort(Call& call, const Arguments& a) {
@@ -166,8 +174,18 @@ void distort(Call& call, const Arguments& a) {
     }
 
     const int region_mode = a.region_mode;
-    call.launch(encode, {in, in_words, static_cast<int>(misalignment(in, 4)), a.quality, qualities,
-                         width, height, regions, region_mode, sign_flip_of(in), planes});
+    call.launch(encode, detail::JpegEncodeArguments()
+                            .images(in)
+                            .image_words(in_words)
+                            .first_byte(static_cast<int>(misalignment(in, 4)))
+                            .quality(a.quality)
+                            .qualities(qualities)
+                            .width(width)
+                            .height(height)
+                            .regions(regions)
+                            .region_mode(region_mode)
+                            .sign_flip(sign_flip_of(in))
+                            .planes(planes));
     launch_decode(call, decode, planes, regions, region_mode, slice(output, image_axis, first, n));
   }
 }

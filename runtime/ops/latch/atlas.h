@@ -1,6 +1,7 @@
 // What the drivers of latch and detect share: the checks on the image, and its pyramid.
 #pragma once
 
+#include "generated/latch_arguments.h"
 #include "generators/latch/levels.h"
 #include "runtime/core/variants.h"
 #include "schedules/latch/knobs.h"
@@ -102,7 +103,9 @@ class Atlas {
         {{count, (image_.top(level + 1) - image_.top(level)) * pitch()},
          {detail::round_up(image_.height(level), tiled ? resample_rows : 1), pitch()},
          {detail::round_up(image_.width(level), tiled ? resample_columns : 1), 1}});
-    if (detail::element_count(planes) > 0) call_->launch(kernel_, {source, resampling, planes});
+    if (detail::element_count(planes) == 0) return;
+    call_->launch(kernel_,
+                  detail::LatchResampleArguments().source(source).first(resampling).planes(planes));
   }
 
   Call* call_;

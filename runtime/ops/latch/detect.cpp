@@ -36,14 +36,25 @@ void detect(Call& call, const Tensor& image, const Tensor& keypoints, const Tens
       return restrided(items, items.dtype,
                        {{tiles, tile_cells}, {tile_rows, tile_columns}, {tile_columns, 1}});
     };
-    call.launch(find_corners,
-                {pixels, size.image_width, size.image_height,
-                 threshold == 0 ? default_threshold : threshold, tiled(keys), tiled(numbers)});
+    call.launch(find_corners, detail::LatchCornersArguments()
+                                  .atlas(pixels)
+                                  .width(size.image_width)
+                                  .height(size.image_height)
+                                  .threshold(threshold == 0 ? default_threshold : threshold)
+                                  .cells(0, tiled(keys))
+                                  .cells(1, tiled(numbers)));
     sort.launch({keys, keys}, detail::SortArray{numbers, numbers}, nullptr);
   }
   const auto ranks = static_cast<int>(std::min<std::int64_t>(cells, keypoints.shape[0]));
-  call.launch(orient, {pixels, size.image_width, size.image_height, keys, numbers, ranks, keypoints,
-                       restrided(count, SYLVITE_INT32, {{1, 1}})});
+  call.launch(orient, detail::LatchKeypointsArguments()
+                          .atlas(pixels)
+                          .width(size.image_width)
+                          .height(size.image_height)
+                          .keys(keys)
+                          .numbers(numbers)
+                          .ranks(ranks)
+                          .keypoints(keypoints)
+                          .count(restrided(count, SYLVITE_INT32, {{1, 1}})));
 }
 
 }  // namespace

@@ -68,8 +68,15 @@ void describe(Call& call, const Tensor& image, const Tensor& keypoints, const Te
   if (!call.start()) return;
 
   if (atlas) pixels = &atlas->fill(image);
-  call.launch(kernel, {*pixels, size.image_width, size.image_height, keypoints,
-                       resident(call.context(), table), 0U, descriptors, valid});
+  call.launch(kernel, detail::LatchDescribeArguments()
+                          .pixels(*pixels)
+                          .width(size.image_width)
+                          .height(size.image_height)
+                          .keypoints(keypoints)
+                          .table(resident(call.context(), table))
+                          .zero(0U)
+                          .descriptors(descriptors)
+                          .valid(valid));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "generated/match_arguments.h"
 #include "runtime/core/variants.h"
 #include "runtime/ops/scan/prefix_sum.h"
 #include "schedules/match/knobs.h"
@@ -61,10 +62,13 @@ struct Side {
   void pack(Call& call, const Choice& kernel, const Tensor& spare) const {
     const int64_t given_rows = descriptors->shape[0];
     const bool masked = valid && given_rows > 0;
-    call.launch(kernel,
-                {given_rows > 0 ? *descriptors : restrided(spare, SYLVITE_UINT8, {{1, 0}, {1, 0}}),
-                 masked ? *valid : restrided(spare, SYLVITE_UINT8, {{1, 0}}), masked ? 1 : 0,
-                 static_cast<int32_t>(given_rows), *packed});
+    const Tensor no_rows = restrided(spare, SYLVITE_UINT8, {{1, 0}, {1, 0}});
+    call.launch(kernel, MatchPackArguments()
+                            .descriptors(given_rows > 0 ? *descriptors : no_rows)
+                            .valid(masked ? *valid : restrided(spare, SYLVITE_UINT8, {{1, 0}}))
+                            .has_valid(masked ? 1 : 0)
+                            .rows(static_cast<int32_t>(given_rows))
+                            .packed(*packed));
   }
 };
 
@@ -99,11 +103,27 @@ struct Search {
   void launch(Call& call, const Choice& search, const Choice& merge, const RatioTest& test,
               const Search* reverse) const {
     const auto chunk = static_cast<int32_t>(chunk_rows);
-    call.launch(search, {*queries->packed, *rows->packed, chunk, *best, *second});
+    call.launch(search, MatchSearchArguments()
+                            .queries(*queries->packed)
+                            .rows(*rows->packed)
+                            .chunk_rows(chunk)
+                            .two_nearest(0, *best)
+                            .two_nearest(1, *second));
     const Tensor absent = restrided(slice(*queries->packed, 1, search.spec.terms(), 1),
                                     SYLVITE_UINT32, {dimension(*queries->packed, 0)});
-    call.launch(merge, {*best, *second, chunk, absent, test.numerator, test.denominator, test.slack,
-                        reverse ? *reverse->row : absent, reverse ? 1 : 0, *row, *distance, *kept});
+    call.launch(merge, MatchMergeArguments()
+                           .best(*best)
+                           .second(*second)
+                           .chunk_rows(chunk)
+                           .query_absent(absent)
+                           .numerator(test.numerator)
+                           .denominator(test.denominator)
+                           .slack(test.slack)
+                           .reverse(reverse ? *reverse->row : absent)
+                           .cross_check(reverse ? 1 : 0)
+                           .verdicts(0, *row)
+                           .verdicts(1, *distance)
+                           .verdicts(2, *kept));
   }
 };
 
@@ -141,8 +161,13 @@ void run(Call& call, Side a, Side b, const Tensor& matches, const Tensor& count,
   if (reverse) reverse->launch(call, search, merge, {}, nullptr);
   forward.launch(call, search, merge, test, reverse ? &*reverse : nullptr);
   scan.launch(*forward.kept, kept_so_far, true);
-  call.launch(compact, {*forward.row, *forward.distance, *forward.kept, kept_so_far, list,
-                        restrided(count, SYLVITE_INT32, {})});
+  call.launch(compact, MatchCompactArguments()
+                           .row(*forward.row)
+                           .distance(*forward.distance)
+                           .kept(*forward.kept)
+                           .kept_so_far(kept_so_far)
+                           .matches(list)
+                           .count(restrided(count, SYLVITE_INT32, {})));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "runtime/ops/scan/prefix_sum.h"
 
+#include "generated/scan_arguments.h"
 #include "sylvite/scan.h"
 
 namespace sylvite::detail {
@@ -33,10 +34,11 @@ void PrefixSum::launch_level(std::size_t level, const Tensor& x, const Tensor& y
   Tensor bases = restrided(x, x.dtype, {{1, 1}});  // A single tile reads none.
   if (tiles > 1) {
     bases = slice(*sums_.at(level), 0, 0, tiles);
-    call_->launch(reduce_, {x, tile, reversed(bases, 0)});
+    call_->launch(reduce_, ScanArguments().input(x).tile_size(tile).output(reversed(bases, 0)));
     launch_level(level + 1, bases, bases, false);
   }
-  call_->launch(tiles_, {x, bases, inclusive ? 1 : 0, y});
+  call_->launch(tiles_,
+                ScanArguments().input(x).bases(bases).inclusive(inclusive ? 1 : 0).output(y));
 }
 
 }  // namespace sylvite::detail

@@ -1,5 +1,6 @@
 #include "sylvite/skeleton.h"
 
+#include "generated/skeleton_arguments.h"
 #include "runtime/core/variants.h"
 #include "schedules/skeleton/knobs.h"
 
@@ -30,7 +31,7 @@ void drive(Call& call, const Tensor& given_x, const Tensor& given_y, int radius)
     return spec.generic() || spec.radius == radius ? Fit::yes() : Fit::no("it has another radius");
   });
 
-  if (call.start()) call.launch(choice, {x, radius, y});
+  if (call.start()) call.launch(choice, SkeletonArguments().samples(x).radius(radius).output(y));
 }
 
 }  // namespace

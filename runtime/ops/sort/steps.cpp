@@ -22,28 +22,24 @@ SortKernel choose(Call& call, Step step, int64_t length, int words = 1) {
   });
 }
 
-// Kernels take the word with the digit first.
-void add_words(Arguments& arguments, const WordArrays& words, int first_word) {
-  const auto first = arguments.insert(arguments.end(), words.begin(), words.end());
-  std::iter_swap(first, first + first_word);
+// Kernels take the word that has the digit first, so it changes places with word 0.
+std::size_t place_of(std::size_t word, std::size_t digit_word) {
+  if (word == digit_word) return 0;
+  return word == 0 ? digit_word : word;
 }
 
-Arguments item_arguments(const WordArrays& words, int first_word, const Tensor* count) {
-  Arguments arguments;
-  arguments.reserve(24);
-  add_words(arguments, words, first_word);
+void set_items(SortArguments& arguments, const WordArrays& words, int digit_word,
+               const Tensor* count) {
+  for (std::size_t i = 0; i < words.size(); ++i) arguments.word(place_of(i, digit_word), words[i]);
   const bool is_signed = count && count->dtype == SYLVITE_INT32;
-  arguments.insert(arguments.end(), {restrided(count ? *count : words[0], SYLVITE_INT32, {{1, 1}}),
-                                     count ? 1 : 0, is_signed ? 0 : INT32_MIN});
-  return arguments;
+  arguments.count(restrided(count ? *count : words[0], SYLVITE_INT32, {{1, 1}}))
+      .has_count(count ? 1 : 0)
+      .least_count(is_signed ? 0 : INT32_MIN);
 }
 
-Arguments pass_arguments(const WordArrays& words, const Tensor* count, const SortDigit& digit,
-                         int tile) {
-  Arguments arguments = item_arguments(words, digit.word, count);
-  arguments.insert(arguments.end(), {digit.padding, static_cast<int>(digit.kind), digit.shift,
-                                     digit.mask, digit.flip, tile});
-  return arguments;
+void set_digit(SortArguments& arguments, const SortDigit& digit) {
+  arguments.padding(digit.padding).kind(static_cast<int>(digit.kind));
+  arguments.first_bit(digit.shift).digit_mask(digit.mask).digit_flip(digit.flip);
 }
 
 // Every tile adds up the top level for itself, which up to here is quicker than a further launch.
@@ -82,24 +78,25 @@ Tensor DigitCounts::counts_at(std::size_t level) const {
 void DigitCounts::launch(const SortItems& items, const SortDigit& digit) const {
   if (!count_.kernel) return;
   const WordArrays key{items.words[0], items.words[items.key_words - 1]};
-  Arguments arguments = pass_arguments(key, items.count, digit, tile_);
-  arguments.emplace_back(reversed(*tile_counts_, 0));
-  call_->launch(count_, arguments);
+  SortArguments arguments;
+  set_items(arguments, key, digit.word, items.count);
+  set_digit(arguments, digit);
+  call_->launch(count_, arguments.tile_size(tile_).output(0, reversed(*tile_counts_, 0)));
   for (std::size_t level = 0; level < shifts_.size(); ++level) {
-    call_->launch(scan_, {counts_at(level), *shifts_[level]});
+    call_->launch(scan_, SortArguments().counts(counts_at(level)).output(0, *shifts_[level]));
   }
 }
 
-void DigitCounts::add_tables(Arguments& arguments) const {
-  arguments.emplace_back(*tile_counts_);
+void DigitCounts::set_tables(SortArguments& arguments) const {
+  arguments.tile_counts(*tile_counts_);
   for (std::size_t level = 0; level < sort::max_levels; ++level) {
     // A level that is not there is not read.
     const Tensor& table = level < shifts_.size() ? *shifts_[level] : *tile_counts_;
     const int64_t rows = element_count(table) / digit_values;
-    arguments.emplace_back(
-        restrided(table, table.dtype, {{rows, digit_values}, {digit_values, 1}}));
+    arguments.shifts(level,
+                     restrided(table, table.dtype, {{rows, digit_values}, {digit_values, 1}}));
   }
-  arguments.insert(arguments.end(), {top_counts(), static_cast<int>(shifts_.size())});
+  arguments.counts(top_counts()).levels(static_cast<int>(shifts_.size()));
 }
 
 SortPass::SortPass(Call& call, int64_t capacity, int words)
@@ -111,15 +108,17 @@ SortPass::SortPass(Call& call, int64_t capacity, int words)
 
 void SortPass::launch(const SortItems& items, const SortDigit& digit, const WordArrays& to) const {
   counts_.launch(items, digit);
-  Arguments arguments = pass_arguments(items.words, items.count, digit, tile_);
-  counts_.add_tables(arguments);
-  add_words(arguments, to, digit.word);
-  call_->launch(scatter_, arguments);
+  SortArguments arguments;
+  set_items(arguments, items.words, digit.word, items.count);
+  set_digit(arguments, digit);
+  counts_.set_tables(arguments);
+  for (std::size_t i = 0; i < to.size(); ++i) arguments.output(place_of(i, digit.word), to[i]);
+  call_->launch(scatter_, arguments.tile_size(tile_));
 }
 
 DigitHistogram::DigitHistogram(Call& call, int64_t length)
     : call_(&call),
-      counts_(call, length, 1024 * sort::stint, false),
+      counts_(call, length, 1024 * sort::keys_in_flight, false),
       add_up_(choose(call, Step::histogram, length)) {}
 
 void DigitHistogram::launch(const Tensor& keys, const SortDigit& digit,
@@ -131,7 +130,7 @@ void DigitHistogram::launch(const Tensor& keys, const SortDigit& digit,
     const WordArrays words = words_of(keys);
     counts_.launch({words, static_cast<int>(words.size()), nullptr}, digit);
   }
-  call_->launch(add_up_, {counts, histogram});
+  call_->launch(add_up_, SortArguments().counts(counts).output(0, histogram));
 }
 
 IndexWriter::IndexWriter(Call& call, int64_t capacity)
@@ -140,12 +139,11 @@ IndexWriter::IndexWriter(Call& call, int64_t capacity)
 void IndexWriter::launch(const Tensor& from, const Tensor& to, const Tensor* count,
                          bool numbered) const {
   const int64_t words = element_size(to) / word_bytes;
-  Arguments arguments = item_arguments({words_of(from)[0]}, 0, count);
-  arguments.insert(
-      arguments.end(),
-      {numbered ? 1 : 0,
-       restrided(to, SYLVITE_UINT32, {{to.shape[0], to.strides[0] * words}, {words, 1}})});
-  call_->launch(kernel_, arguments);
+  const Tensor rows =
+      restrided(to, SYLVITE_UINT32, {{to.shape[0], to.strides[0] * words}, {words, 1}});
+  SortArguments arguments;
+  set_items(arguments, {words_of(from)[0]}, 0, count);
+  call_->launch(kernel_, arguments.numbered(numbered ? 1 : 0).output(0, rows));
 }
 
 }  // namespace sylvite::detail

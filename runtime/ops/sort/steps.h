@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "generated/sort_arguments.h"
 #include "runtime/core/variants.h"
 #include "runtime/ops/sort/digits.h"
 #include "schedules/sort/knobs.h"
@@ -31,8 +32,8 @@ class DigitCounts {
   DigitCounts(Call& call, int64_t capacity, int tile, bool skips_one_tile);
   void launch(const SortItems& items, const SortDigit& digit) const;
 
-  // Adds the scatter's arguments.
-  void add_tables(Arguments& arguments) const;
+  // Gives the scatter its tables of counts.
+  void set_tables(SortArguments& arguments) const;
   // The counts of the chunks of the last level.
   [[nodiscard]] Tensor top_counts() const { return counts_at(shifts_.size()); }
 

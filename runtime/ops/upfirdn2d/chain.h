@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "generators/common/element.h"
+#include "generators/shared/element.h"
 #include "runtime/ops/upfirdn2d/axis.h"
 #include "runtime/ops/upfirdn2d/planes.h"
 

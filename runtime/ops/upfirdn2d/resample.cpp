@@ -1,5 +1,6 @@
 #include "runtime/ops/upfirdn2d/resample.h"
 
+#include "generated/upfirdn2d_arguments.h"
 #include "runtime/core/real.h"
 #include "runtime/core/variants.h"
 #include "schedules/upfirdn2d/knobs.h"
@@ -25,17 +26,19 @@ Fit judge_fixed(const Spec& spec, const Resampling& r) {
   return r.bias ? Fit::no("it adds no bias") : Fit::yes();
 }
 
+void set_padding(Upfirdn2dArguments& arguments, const Axis& x, const Axis& y) {
+  arguments.margin_x(x.margin()).lag_x(x.lag()).margin_y(y.margin()).lag_y(y.lag());
+}
+
 void launch_fixed(Call& call, const Kernels::Choice& choice, const Resampling& r,
                   const Slice& whole, Range rows) {
-  const Axis along_y = whole.along_y.from(0, rows.first);
-  Arguments arguments{whole.input, r.along_x.margin(), r.along_x.lag(), along_y.margin(),
-                      along_y.lag()};
+  Upfirdn2dArguments arguments;
+  arguments.input(whole.input).output(slice(whole.output, 1, rows.first, rows.count));
+  set_padding(arguments, r.along_x, whole.along_y.from(0, rows.first));
   const int side = choice.spec.taps;
-  arguments.reserve(arguments.size() + 1 + static_cast<std::size_t>(side) * side);
   for (int i = 0; i < side * side; ++i) {
-    arguments.emplace_back(static_cast<float>(r.gain * r.filter.tap(i % side, i / side)));
+    arguments.tap(i, static_cast<float>(r.gain * r.filter.tap(i % side, i / side)));
   }
-  arguments.emplace_back(slice(whole.output, 1, rows.first, rows.count));
   call.launch(choice, arguments);
 }
 
@@ -57,11 +60,14 @@ Step generic_step(Call& call, const Kernels::Choice& choice, const Resampling& r
   return {output, r.along_y, [&call, choice, r, &taps](const Slice& slice) {
             const Axis& x = r.along_x;
             const Axis& y = slice.along_y;
-            call.launch(choice,
-                        {slice.input, x.margin(), x.lag(), x.up, x.down, y.margin(), y.lag(), y.up,
-                         y.down, restrided(taps, taps.dtype, {{y.taps, x.taps}, {x.taps, 1}}),
-                         r.filter.absent() ? 0 : 1, real_argument(r.gain, choice.spec.from),
-                         slice.planes.bias_or(r.bias, slice.input), r.bias ? 1 : 0, slice.output});
+            Upfirdn2dArguments arguments;
+            arguments.input(slice.input).output(slice.output).gain(r.gain);
+            set_padding(arguments, x, y);
+            arguments.up_x(x.up).down_x(x.down).up_y(y.up).down_y(y.down);
+            arguments.filter(restrided(taps, taps.dtype, {{y.taps, x.taps}, {x.taps, 1}}))
+                .has_filter(r.filter.absent() ? 0 : 1);
+            arguments.bias(slice.planes.bias_or(r.bias, slice.input)).has_bias(r.bias ? 1 : 0);
+            call.launch(choice, arguments);
           }};
 }
 

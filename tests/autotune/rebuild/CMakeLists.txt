@@ -4,10 +4,12 @@ cmake_minimum_required(VERSION 3.28)
 project(rebuild LANGUAGES C CXX)
 set(CMAKE_CXX_STANDARD 17)
 find_package(Halide 21 REQUIRED)
+find_library(SYLVITE_ZSTD zstd REQUIRED)
 
 cmake_path(SET PROJECT_SOURCE_DIR NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
+set(SYLVITE_OPERATORS jpeg)
 set(SYLVITE_VARIANTS "^jpeg_.*_420_u8_strided$")
-foreach(module Targets Manifest Tunings Operator)
+foreach(module Targets Planner Operator)
   include(${PROJECT_SOURCE_DIR}/cmake/${module}.cmake)
 endforeach()
 
@@ -17,11 +19,14 @@ set_target_properties(jpeg_generator PROPERTIES
 add_library(sylvite_internal OBJECT)
 target_include_directories(sylvite_internal PUBLIC
                            ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/runtime/include)
-sylvite_load_tunings()
+sylvite_plan_library()
+sylvite_add_arguments(jpeg)
 sylvite_add_kernels(jpeg)
+target_sources(sylvite_internal PRIVATE ${PROJECT_BINARY_DIR}/kernels/catalogs.cpp)
 
 get_target_property(kernels sylvite_internal SOURCES)
 list(FILTER kernels INCLUDE REGEX "\\.o$")
 add_executable(explain explain.cpp ${kernels})
 target_link_libraries(explain PRIVATE sylvite_internal
-                      ${SYLVITE_BUILD}/runtime/libsylvite_internal.a pthread ${CMAKE_DL_LIBS})
+                      ${SYLVITE_BUILD}/runtime/libsylvite_internal.a ${SYLVITE_ZSTD} pthread
+                      ${CMAKE_DL_LIBS})

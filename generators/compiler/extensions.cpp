@@ -1,0 +1,23 @@
+#include "generators/compiler/extensions.h"
+
+namespace sylvite {
+
+using namespace Halide;
+using namespace Halide::Internal;
+
+Expr lazy_select(const Expr& condition, const Expr& yes, const Expr& no) {
+  return Call::make(yes.type(), Call::if_then_else, {condition, yes, no}, Call::PureIntrinsic);
+}
+
+Expr side_by_side(const Expr& low, const Expr& high) {
+  return reinterpret(low.type().widen(), Shuffle::make_concat({low, high}));
+}
+
+Stage without_overlap(Func func) {
+  for (Dim& loop : func.function().update().schedule().dims()) {
+    if (loop.dim_type == DimType::ImpureRVar) loop.dim_type = DimType::PureRVar;
+  }
+  return func.update();
+}
+
+}  // namespace sylvite

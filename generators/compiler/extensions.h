@@ -1,0 +1,21 @@
+// What Halide can compile, but has no public function for.
+#pragma once
+
+#include <Halide.h>
+
+namespace sylvite {
+
+// A select that evaluates one side only, so that a load on the other side may be out of bounds.
+// OpenCL and Metal take only scalars.
+Halide::Expr lazy_select(const Halide::Expr& condition, const Halide::Expr& yes,
+                         const Halide::Expr& no);
+
+// The two values in one of twice the width, as the halves of a register. A GPU's compiler can then
+// take either from the upper half of another register with no shift.
+Halide::Expr side_by_side(const Halide::Expr& low, const Halide::Expr& high);
+
+// The Func's update, on the promise that no two points of its domain touch the same place. Unlike
+// allow_race_conditions, this also lets its loops be reordered.
+Halide::Stage without_overlap(Halide::Func func);
+
+}  // namespace sylvite

@@ -1,0 +1,115 @@
+#include <set>
+
+#include "generators/compiler/finishers/finishers.h"
+#include "generators/compiler/finishers/opencl_c.h"
+#include "generators/compiler/finishers/text.h"
+#include "generators/compiler/halide_ir.h"
+#include "generators/compiler/instruction.h"
+
+namespace sylvite {
+namespace {
+
+using namespace finishers;
+using namespace ir;
+
+// NVIDIA's compiler sees a thread's id as the low half of 64 bits. It then shifts every index that
+// has a constant added up and down again, which costs two instructions for each load and store.
+constexpr const char* opaque_ids = R"(int opaque(int id) { asm("" : "+r"(id)); return id; }
+#define get_local_id(dimension) opaque(get_local_id(dimension))
+#define get_group_id(dimension) opaque(get_group_id(dimension))
+)";
+
+// The instruction table's half_to_bits. Its operand is always a variable.
+constexpr const char* half_to_bits = "#define half_to_bits(value) (*(ushort*)&(value))\n";
+
+std::string operand_name(std::size_t index) { return "a" + std::to_string(index); }
+std::string result_name(std::size_t index) { return "r" + std::to_string(index); }
+
+// `body` sets the results, and the function returns those of its part.
+std::string function_text(const Instruction& instruction, int part, const std::string& body) {
+  const std::vector<Type>& results = instruction.results;
+  std::string text = (results.size() == 1 ? opencl_type(results[0]) : "ulong") + " " +
+                     instruction.call_name(part) + "(";
+  for (std::size_t i = 0; i < instruction.operands.size(); ++i) {
+    text += (i == 0 ? "" : ",") + opencl_type(instruction.operands[i]) + " " + operand_name(i);
+  }
+  text += "){";
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    text += opencl_type(results[i]) + " " + result_name(i) + ";";
+  }
+  const std::size_t first = 2 * static_cast<std::size_t>(part);
+  const std::string pair =
+      "upsample(as_uint(" + result_name(first + 1) + "),as_uint(" + result_name(first) + "))";
+  return text + body + "return " + (results.size() == 1 ? result_name(0) : pair) + ";}\n";
+}
+
+std::string assembly_body(const Instruction& instruction) {
+  const auto binding = [](const Type& type, const char* access, const std::string& name) {
+    return std::string("\"") + access + (type.is_float() ? "f" : "r") + "\"(" + name + "),";
+  };
+  std::string outputs;
+  std::string inputs;
+  const std::size_t results = instruction.results.size();
+  std::vector<std::string> places;
+  for (std::size_t i = 0; i < results; ++i) {
+    outputs += binding(instruction.results[i], "=", result_name(i));
+    places.push_back("%" + std::to_string(i));
+  }
+  // Only the operands that the text names are bound, so that the others are dead code.
+  std::size_t bound = results;
+  for (std::size_t i = 0; i < instruction.operands.size(); ++i) {
+    places.push_back("%" + std::to_string(bound));
+    if (instruction.ptx.find("%" + std::to_string(results + i)) == std::string::npos) continue;
+    inputs += binding(instruction.operands[i], "", operand_name(i));
+    ++bound;
+  }
+  outputs.pop_back();
+  if (!inputs.empty()) inputs.pop_back();
+  // Volatile assembly is not moved into a branch, where only some lanes would reach it.
+  const std::string keyword = instruction.lanes == Instruction::Lanes::all ? "asm volatile" : "asm";
+  return keyword + "(\"" + filled_in(instruction.ptx, places) + ";\":" + outputs + ":" + inputs +
+         ");";
+}
+
+std::string portable_body(const Instruction& instruction) {
+  Instruction::Values operands;
+  for (const Type& type : instruction.operands) {
+    operands.push_back(Variable::make(type, operand_name(operands.size())));
+  }
+  std::string body;
+  const Instruction::Values results = instruction.portable(operands);
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    body += result_name(i) + "=" + opencl_expression(results[i]) + ";";
+  }
+  return body;
+}
+
+}  // namespace
+
+std::string finish_opencl(const std::string& source) {
+  const std::vector<std::string> lines = lines_of(source);
+  // Halide's own runtime knows OpenCL C by this line, so it must stay first.
+  require(!lines.empty() && starts_with(lines[0], "/*OpenCL C"), "the source is not OpenCL C");
+
+  std::string kernels;
+  std::set<std::string> called;
+  for (auto line = lines.begin() + 1; line != lines.end(); ++line) {
+    kernels += replace_all(*line, " = ", "=") + '\n';
+    // Halide gives each call a statement of its own.
+    if (std::string name = instruction_named_in(*line); !name.empty())
+      called.insert(std::move(name));
+  }
+  std::string nvidia = opaque_ids;
+  std::string others;
+  for (const std::string& function : called) {
+    int part = 0;
+    const Instruction& instruction = *Instruction::called_as(function, &part);
+    nvidia += function_text(instruction, part, assembly_body(instruction));
+    others += function_text(instruction, part, portable_body(instruction));
+  }
+  const bool needs_half_bits = kernels.find("half_to_bits(") != std::string::npos;
+  return lines[0] + "\n#ifdef SYLVITE_PTX\n" + nvidia + "#else\n" + others + "#endif\n" +
+         (needs_half_bits ? half_to_bits : "") + kernels;
+}
+
+}  // namespace sylvite

@@ -1,0 +1,67 @@
+// What the passes assume of Halide's lowered code. A new release of Halide should need changes here
+// and nowhere else.
+#pragma once
+
+#include <Halide.h>
+
+#include <map>
+#include <stdexcept>
+#include <string>
+
+namespace sylvite::ir {
+
+using namespace Halide;
+using namespace Halide::Internal;
+
+// Fails the build with the message.
+inline void require(bool condition, const std::string& message) {
+  if (!condition) throw std::runtime_error(message);
+}
+
+std::string to_text(const Expr& expr);
+
+inline Expr extent_of(const For* loop) { return loop->extent; }
+
+// Whether the loop is the one that a schedule knows as the Var or RVar of this name.
+inline bool is_loop_over(const For* loop, const std::string& variable) {
+  return ends_with(loop->name, "." + variable);
+}
+
+// 0, 1 or 2 for a loop over a block's threads along x, y or z.
+int thread_axis_of(const For* loop);
+
+// Halide's stage-skipping pass binds one of these for a Func that some blocks do not need. It is
+// true where the Func's values are used.
+bool is_stage_used_flag(const LetStmt* let);
+// The same pass binds this one for whether the Func's buffer is loaded from at all.
+bool is_stage_loaded_flag(const LetStmt* let);
+
+// A select that evaluates one side only: (condition, yes, no). Null for any other expression.
+inline const Call* as_lazy_select(const Expr& expr) {
+  return Call::as_intrinsic(expr, {Call::if_then_else});
+}
+
+inline bool is_barrier(const Expr& expr) {
+  return Call::as_intrinsic(expr, {Call::gpu_thread_barrier}) != nullptr;
+}
+// The barrier, ordering shared memory as well as whatever it ordered before.
+Expr with_shared_fence(const Call* barrier);
+
+// Whether the access is to a buffer that the pipeline takes as an argument.
+template <class Access>
+bool is_argument(const Access* access) {
+  return access->param.defined();
+}
+
+// The values of the lets seen so far, each written out in terms of loop variables and arguments.
+// Halide's names are unique, so a let need not be forgotten when its scope ends.
+class LetValues {
+ public:
+  void bind(const std::string& name, const Expr& value) { values_[name] = expanded(value); }
+  [[nodiscard]] Expr expanded(const Expr& expr) const { return substitute(values_, expr); }
+
+ private:
+  std::map<std::string, Expr> values_;
+};
+
+}  // namespace sylvite::ir

@@ -1,0 +1,55 @@
+// An instruction that some targets have, beside the portable form that the others use.
+#pragma once
+
+#include <Halide.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace sylvite {
+
+struct Instruction {
+  using Values = std::vector<Halide::Expr>;
+  using Form = std::function<Values(const Values& operands)>;
+  // Whether every lane of a warp must reach the instruction together.
+  enum class Lanes { any, all };
+
+  std::string name;
+  // Several results must be an even number of 32-bit values.
+  std::vector<Halide::Type> results;
+  std::vector<Halide::Type> operands;
+  Form portable;
+
+  // For CUDA and NVIDIA's OpenCL. As in inline assembly, %0, %1 and so on are the results and then
+  // the operands. It is empty if only `llvm` gives the instruction, or if NVIDIA has none.
+  std::string ptx{};
+  int least_capability = 75;  // 80 for sm_80.
+  Lanes lanes = Lanes::any;
+
+  // If LLVM has an intrinsic, CUDA uses that in place of `ptx`, so that LLVM can optimise round it.
+  struct Intrinsic {
+    std::string name;
+    Form operands{};  // Needed only if they differ from the instruction's.
+  } llvm{};
+
+  // The names of built-in functions, which every device of that back end has.
+  std::string opencl{};
+  std::string metal{};
+
+  // Generated code calls the instruction by this name, and a finisher then replaces or defines it.
+  // A call returns at most 64 bits, so there is one `part` for each pair of several results.
+  // NVIDIA's assembler merges the parts into one instruction again.
+  [[nodiscard]] std::string call_name(int part = 0) const;
+  [[nodiscard]] int parts() const { return (static_cast<int>(results.size()) + 1) / 2; }
+  [[nodiscard]] Halide::Type call_type() const {
+    return results.size() == 1 ? results[0] : Halide::UInt(64);
+  }
+
+  // Lets `called_as` find the instruction, which must last as long as the process.
+  void enrol() const;
+  // The enrolled instruction with this call name or intrinsic, or null. It also sets `part`.
+  static const Instruction* called_as(const std::string& function, int* part = nullptr);
+};
+
+}  // namespace sylvite

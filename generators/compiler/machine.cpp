@@ -1,0 +1,94 @@
+#include "generators/compiler/machine.h"
+
+#include <utility>
+
+#include "generators/compiler/halide_ir.h"
+
+namespace sylvite {
+
+using namespace ir;
+
+const BackendTraits& backend_of(const Target& target) {
+  for (const Target::Feature other :
+       {Target::Vulkan, Target::WebGPU, Target::D3D12Compute, Target::HVX}) {
+    require(!target.has_feature(other),
+            "sylvite has no back end for " + Target::feature_to_name(other));
+  }
+  sylvite_backend backend = SYLVITE_CPU;
+  for (const auto& [feature, id] : {std::pair{Target::CUDA, SYLVITE_CUDA},
+                                    {Target::OpenCL, SYLVITE_OPENCL},
+                                    {Target::Metal, SYLVITE_METAL}}) {
+    if (!target.has_feature(feature)) continue;
+    require(backend == SYLVITE_CPU, "the target " + target.to_string() + " has two GPU APIs");
+    backend = id;
+  }
+  require(backend != SYLVITE_CPU || !target.has_gpu_feature(),
+          "sylvite has no back end for the GPU API of " + target.to_string());
+  return traits_of(backend);
+}
+
+int cuda_capability_of(const Target& target) {
+  if (target.has_feature(Target::CUDACapability86)) return 86;
+  return target.has_feature(Target::CUDACapability80) ? 80 : 75;
+}
+
+Machine::Machine(const Target& target)
+    : backend_(&backend_of(target)),
+      capability_(cuda_capability_of(target)),
+      converts_halves_(backend_->runs_in_blocks
+                           ? backend_->id != SYLVITE_OPENCL || target.has_feature(Target::CLHalf)
+                           : target.features_any_of({Target::ARMFp16, Target::F16C})) {}
+
+bool Machine::has(const Instruction& instruction) const {
+  return backend_->id == SYLVITE_CUDA && capability_ >= instruction.least_capability &&
+         !(instruction.ptx.empty() && instruction.llvm.name.empty());
+}
+
+bool Machine::may_have(const Instruction& instruction) const {
+  return has(instruction) || (backend_->id == SYLVITE_OPENCL && !instruction.ptx.empty() &&
+                              capability_ >= instruction.least_capability);
+}
+
+Instruction::Values Machine::run_all(const Instruction& instruction,
+                                     const Instruction::Values& operands) const {
+  require(operands.size() == instruction.operands.size(),
+          instruction.name + " takes " + std::to_string(instruction.operands.size()) + " operands");
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    if (operands[i].type() == instruction.operands[i]) continue;
+    require(false, "operand " + std::to_string(i) + " of " + instruction.name + " is " +
+                       type_to_c_type(operands[i].type(), false) + ", not " +
+                       type_to_c_type(instruction.operands[i], false));
+  }
+  const auto call = [&](const std::string& function, const Instruction::Values& arguments) {
+    return Call::make(instruction.call_type(), function, arguments, Call::PureExtern);
+  };
+
+  if (backend_->id == SYLVITE_OPENCL && !instruction.opencl.empty()) {
+    return {call(instruction.opencl, operands)};
+  }
+  if (backend_->id == SYLVITE_METAL && !instruction.metal.empty()) {
+    return {call(instruction.metal, operands)};
+  }
+  if (!may_have(instruction)) return instruction.portable(operands);
+
+  instruction.enrol();
+  if (const Instruction::Intrinsic& llvm = instruction.llvm;
+      has(instruction) && !llvm.name.empty()) {
+    return {call(llvm.name, llvm.operands ? llvm.operands(operands) : operands)};
+  }
+  if (instruction.results.size() == 1) return {call(instruction.call_name(), operands)};
+  Instruction::Values results;
+  for (std::size_t i = 0; i < instruction.results.size(); ++i) {
+    const Expr pair = call(instruction.call_name(static_cast<int>(i / 2)), operands);
+    results.push_back(
+        reinterpret(instruction.results[i], cast<uint32_t>(i % 2 == 0 ? pair : pair >> 32)));
+  }
+  return results;
+}
+
+Expr Machine::run(const Instruction& instruction, const Instruction::Values& operands) const {
+  require(instruction.results.size() == 1, instruction.name + " has several results");
+  return run_all(instruction, operands)[0];
+}
+
+}  // namespace sylvite

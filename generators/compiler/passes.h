@@ -1,0 +1,84 @@
+// Every pass. Each has a file of its own in passes/, and tests in tests/compiler/.
+#pragma once
+
+#include <Halide.h>
+
+#include "generators/compiler/pass.h"
+
+namespace sylvite {
+
+// The passes that a schedule may ask for.
+
+// Where two outputs share a kernel, Halide skips the stages that a block does not need, and the
+// GPU's compiler then carries each register through those branches. This computes the stages
+// anyway. It refuses a skipped stage that writes to an argument.
+Pass compute_every_stage();
+
+// Where one condition rules out all of a block's output, Halide tests it round every stage. This
+// tests it once, round them all. It refuses a condition that differs between a block's threads,
+// because the barriers would then be inside a divergent branch.
+Pass skip_whole_blocks();
+
+// Lets a thread keep values in registers from one stage of a block to the next. Halide gives a Func
+// that is computed at the block level and stored in registers a private array with room for every
+// thread's values, which ends up in memory. This cuts the array down to the thread's own values.
+// It refuses a run-time index, and a thread that reads a value which another thread computed.
+Pass keep_thread_registers();
+
+// Drops each barrier before which no shared memory was touched and no device memory was written.
+// Halide puts one between any two stages, even if both live in registers.
+Pass drop_idle_barriers();
+
+// For a thread's unrolled loop that produces or consumes `func`, with a guard on each step: a
+// branch or a lazy select. This tests only the first and last guards, and if both hold runs a copy
+// with none. It refuses guards that the first and last do not imply.
+//
+// If an end fails, every lazy select takes its second value, so the schedule must ask for this only
+// where that value is right for all steps.
+enum class Side : bool { consumer, producer };
+Pass hoist_guards(const Halide::Func& func, Side side);
+
+// Halide finishes each stage before the next, so a thread holds all of a stage's values at once.
+// Inside `func`, this computes each value just before the first result that needs it. It refuses
+// anything but straight-line code in which no place is written twice.
+Pass compute_on_demand(const Halide::Func& func);
+
+// `byte` is an innermost loop over the four bytes of an aligned word, which stores those that lie
+// in an interval. Where all four do, this stores them at once. Halide's predicated vector stores
+// would do the same, but fail on OpenCL. It refuses any other loop.
+Pass store_whole_words(const Halide::RVar& byte);
+
+// The passes that the compiler adds itself.
+
+// Halide's common subexpression elimination moves a load that is used twice out of the lazy select
+// that guards it, and the load may then be outside its buffer. This moves it back in.
+Pass keep_loads_guarded();
+
+// A stage of one element inside fused, guarded loops can get from Halide an origin other than the
+// element's own place, and so an index past its one-element array. This makes the index 0.
+Pass index_single_registers();
+
+// Halide fences shared memory only where a read follows a write. Where a write follows a read, it
+// emits a barrier that orders no memory, which is a data race on OpenCL and Metal. This makes every
+// barrier fence shared memory.
+Pass fence_shared_memory();
+
+// Halide checks a schedule's own bounds inside a kernel when it cannot prove them. Only CUDA can
+// act on such a check, by a trap that ruins the context, and the other compilers warn of each one.
+Pass drop_kernel_assertions();
+
+// Adds `sylvite_buffer_origin(buffer)` elements to every index into an argument. An OpenCL buffer
+// cannot be offset like a pointer, and a sub-buffer must be aligned.
+Pass add_buffer_origins();
+
+// For a function that only libsylvite's launcher calls. It takes every buffer's minimum as 0, and
+// drops the checks of arguments that the launcher cannot fail. These checks are most of a GPU
+// function's host code, and of the time that it takes to generate. Checks of bounds, strides and
+// alignment stay, because a driver could get those wrong.
+Pass drop_launcher_checks();
+
+// Changes nothing, but refuses an instruction that all lanes of a warp must reach if it is inside a
+// branch or loop that may differ between them.
+Pass check_warp_convergence();
+
+}  // namespace sylvite

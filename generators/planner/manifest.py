@@ -1,0 +1,107 @@
+"""Reads generators/<operator>/variants.json. docs/architecture.md gives the format."""
+
+import itertools
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .errors import PlanError
+
+GENERATORS = Path(__file__).resolve().parent.parent
+
+
+def assignments(values: dict[str, Any]) -> str:
+    """The text form of a spec or of knobs: "name:value,name:value"."""
+    return ",".join(f"{name}:{value}" for name, value in sorted(values.items()))
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    generator: str
+    spec: str
+    backends: tuple[str, ...]
+    generic: bool  # Whether CPUs of older instruction sets get it too.
+    full: bool  # Whether only a full build has it.
+    sampled: bool  # Whether it stands for its entry in a sample of the full build.
+    fallback_knobs: str  # For a small OpenCL device. Empty if the defaults fit one.
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    on: str
+    call: str
+
+
+class Manifest:
+    def __init__(self, operator: str) -> None:
+        self.operator = operator
+        self.file = GENERATORS / operator / "variants.json"
+        if not self.file.is_file():
+            raise PlanError(
+                f"There is no operator '{operator}'; there are {', '.join(operators())}"
+            )
+        try:
+            content = json.loads(self.file.read_bytes())
+            self.needs: list[str] = content.get("needs", [])
+            self._entries = [
+                _expand(entry, content.get("fallbacks", [])) for entry in content["variants"]
+            ]
+            self.workloads = [
+                Workload(workload["name"], workload["on"], assignments(workload["call"]))
+                for workload in content.get("workloads", [])
+            ]
+        except (ValueError, KeyError, TypeError, re.error) as error:
+            raise PlanError(f"The manifest {self.file} is damaged: {error!r}") from error
+
+    def variants(self, full: str = "all", pattern: str = "") -> list[Variant]:
+        """In the order that dispatch tries them. `full` is "none", "sample" or "all"."""
+        chosen: dict[str, Variant] = {}
+        for variant in itertools.chain.from_iterable(self._entries):
+            is_built = not variant.full or full == "all" or (full == "sample" and variant.sampled)
+            if is_built and re.search(pattern, variant.name):
+                # A later, wider entry may name a variant again, and the first one stands.
+                chosen.setdefault(variant.name, variant)
+        return list(chosen.values())
+
+
+def operators() -> list[str]:
+    """An operator is a folder under generators/ with a manifest."""
+    return sorted(file.parent.name for file in GENERATORS.glob("*/variants.json"))
+
+
+def with_needs(names: list[str]) -> list[str]:
+    """The operators, and after them the others whose kernels they launch."""
+    found = list(dict.fromkeys(names))
+    for name in found:
+        found.extend(need for need in Manifest(name).needs if need not in found)
+    return found
+
+
+def _expand(entry: dict[str, Any], fallbacks: list[dict[str, Any]]) -> list[Variant]:
+    """One variant for each combination of the values in the entry's spec."""
+    fields = sorted(entry["spec"])
+    choices = [v if isinstance(v := entry["spec"][field], list) else [v] for field in fields]
+    specs = [dict(zip(fields, values)) for values in itertools.product(*choices)]  # noqa: B905
+    variants = []
+    for spec in specs:
+        name = entry["name"].format(**spec)
+        fallback: dict[str, int] = next(
+            (f["knobs"] for f in fallbacks if re.search(f["variants"], name)), {}
+        )
+        variants.append(
+            Variant(
+                name=name,
+                generator=entry["generator"].format(**spec),
+                spec=assignments(spec),
+                backends=tuple(entry["backends"]),
+                generic=entry.get("generic", False),
+                full=entry.get("full", False),
+                sampled=spec is specs[-1],
+                fallback_knobs=assignments(fallback),
+            )
+        )
+    return variants

@@ -1,0 +1,70 @@
+#include "runtime/core/device_fit.h"
+
+#include <cstdlib>
+#include <cstring>
+
+#include "runtime/core/context.h"
+#include "runtime/core/error.h"
+#include "runtime/core/kernel_source.h"
+
+namespace sylvite::detail {
+namespace {
+
+// Other vendors' devices take the portable form of every instruction, so no capability binds them.
+bool has_capability(const Device& device, int capability) {
+  constexpr std::string_view prefix = "sm_";
+  if (std::strncmp(device.architecture, prefix.data(), prefix.size()) != 0) return true;
+  const auto own = std::strtol(device.architecture + prefix.size(), nullptr, 10);
+  // Before sm_75, NVIDIA's OpenCL is given the portable forms too.
+  return own >= capability || (device.backend == SYLVITE_OPENCL && own < 75);
+}
+
+std::string exceeded_limit(const KernelNeeds& needs, const Device& device) {
+  if (needs.block_threads > device.max_block_threads) {
+    return concat("needs ", needs.block_threads, " threads a block, and ", device.id, " allows ",
+                  device.max_block_threads);
+  }
+  if (needs.shared_bytes > device.max_shared_bytes) {
+    return concat("needs ", needs.shared_bytes, " bytes of shared memory a block, and ", device.id,
+                  " has ", device.max_shared_bytes);
+  }
+  if (!has_capability(device, needs.cuda_capability)) {
+    return concat("needs sm_", needs.cuda_capability, ", and ", device.id, " is ",
+                  device.architecture);
+  }
+  return "";
+}
+
+}  // namespace
+
+bool runs_on(const Kernel& kernel, const Device& device) {
+  if (kernel.backend != device.backend) return false;
+  // A level's name starts with that of the baseline that it extends: x86-64, x86-64-v3.
+  const std::size_t length = std::strlen(kernel.instruction_set);
+  return std::strncmp(kernel.instruction_set, device.architecture, length) == 0;
+}
+
+bool within_limits(const Kernel& kernel, const Device& device) {
+  return exceeded_limit(kernel.needs, device).empty();
+}
+
+std::string shortfall(const Kernel& kernel, sylvite_context& context) {
+  const Device& device = context.device;
+  if (device.backend == SYLVITE_CPU) return "";
+  if (kernel.needs.float64 && !context.queue->has_float64()) {
+    return concat("needs float64, which ", device.id, " does not have");
+  }
+  std::string limit = exceeded_limit(kernel.needs, device);
+  if (!limit.empty() || !context.queue->limits_each_kernel()) return limit;
+
+  auto known = context.kernel_thread_limits.find(kernel.entry);
+  if (known == context.kernel_thread_limits.end()) {
+    const int most = context.queue->block_thread_limit(source_of(kernel, context));
+    known = context.kernel_thread_limits.emplace(kernel.entry, most).first;
+  }
+  if (kernel.needs.block_threads <= known->second) return "";
+  return concat("needs ", kernel.needs.block_threads, " threads a block, and ", device.id,
+                " allows this kernel ", known->second);
+}
+
+}  // namespace sylvite::detail

@@ -1,0 +1,22 @@
+// Whether a device can run a kernel.
+#pragma once
+
+#include <string>
+
+#include "runtime/core/catalog.h"
+
+namespace sylvite::detail {
+
+// Whether the kernel is for the device's back end and, on a CPU, for its instruction set.
+bool runs_on(const Kernel& kernel, const Device& device);
+
+// Whether the device has the threads, the shared memory and the compute capability that the
+// kernel's generated code needs.
+bool within_limits(const Kernel& kernel, const Device& device);
+
+// Empty if the context can run the kernel. Otherwise the limit or the missing feature, as in "needs
+// 256 threads a block, and opencl:0 allows 128". Besides the device's limits this asks the queue
+// about float64 and about the compiled kernel's own limit, so on OpenCL it may compile the kernel.
+std::string shortfall(const Kernel& kernel, sylvite_context& context);
+
+}  // namespace sylvite::detail
