@@ -1,6 +1,6 @@
 #include "generators/compiler/operator_generator.h"
 #include "generators/compiler/signature.h"
-#include "generators/match/algorithm.h"
+#include "generators/match/decomposition.h"
 #include "schedules/common/buffers.h"
 #include "schedules/match/schedule.h"
 
@@ -85,9 +85,9 @@ class Merge : public MatchStep<Merge, MergeInputs> {
     add_.buffer(in_.second, "second", UInt(32), 2);
     add_.scalar(in_.chunk_rows, "chunk_rows");
     add_.buffer(in_.query_absent, "query_absent", UInt(32), 1);
-    add_.scalar(in_.numerator, "numerator");
-    add_.scalar(in_.denominator, "denominator");
-    add_.scalar(in_.slack, "slack");
+    add_.scalar(in_.ratio.numerator, "numerator");
+    add_.scalar(in_.ratio.denominator, "denominator");
+    add_.scalar(in_.ratio.slack, "slack");
     add_.buffer(in_.reverse, "reverse", Int(32), 1);
     add_.scalar(in_.cross_check, "cross_check");
     output_ = add_output<Func>("verdicts", {Int(32), Int(32), Int(32)}, 1);

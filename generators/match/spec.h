@@ -21,7 +21,7 @@ inline constexpr int chunk_step = 64;
 
 struct Spec {
   Step step = Step::pack;
-  int words = 0;  // Of a descriptor, padded with zeros; 0 where it does not matter.
+  int words = 0;  // A descriptor's length, padded with zeros; 0 for a step that reads none.
 
   void declare(SpecFields& field) {
     field("step", step, {"pack", "search", "merge", "compact"});

@@ -23,7 +23,7 @@ void schedule_gpu(PackStages& s, const Spec& /*spec*/, const Knobs& knobs) {
 }
 
 // A thread keeps its queries in registers, and the chunk passes through shared memory, from which
-// all threads read the same row at once. Read through the L1 cache, it took half as long again.
+// all threads read the same row at once. Reading the rows through the L1 cache is 1.5 times slower.
 void schedule_gpu(SearchStages& s, const Knobs& knobs, Passes& passes) {
   const Var block("block");
   const Var thread("thread");
@@ -72,7 +72,8 @@ void schedule_gpu(CompactStages& s, const Spec& /*spec*/, const Knobs& knobs) {
       s.queries.x, knobs);
   one_thread_each(s.count.update().allow_race_conditions(), s.queries.x, knobs);
   s.count.update().compute_with(s.matches.update(), s.queries.x);
-  // These store nothing, but Halide would want host memory for them.
+  // The pure definitions are `undef` and store nothing. Left on the host, they would still make
+  // Halide ask for a host copy of each output.
   s.matches.gpu_single_thread();
   s.count.gpu_single_thread();
 }

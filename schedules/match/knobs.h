@@ -8,9 +8,9 @@ namespace sylvite::match {
 struct Knobs : GpuKnobs {
   int threads = 1;
   // The rest are for the search.
-  int queries = 1;  // That share each load of a row: in a GPU thread, or in a CPU's vectors.
+  int queries = 1;  // How many share each load of a row: in a GPU thread, or in a CPU's vectors.
   int adders = 0;   // See generators/primitives/hamming.h.
-  int unroll = 1;   // Rows.
+  int unroll = 1;   // Rows in one iteration of the inner loop.
   int tasks = 0;    // The other set is cut into chunks until there are about this many blocks.
 
   void declare(const Spec& spec, sylvite_backend backend, KnobList& knob) {

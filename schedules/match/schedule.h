@@ -3,7 +3,7 @@
 #include <Halide.h>
 
 #include "generators/compiler/passes.h"
-#include "generators/match/algorithm.h"
+#include "generators/match/decomposition.h"
 #include "schedules/match/knobs.h"
 
 namespace sylvite::match {
