@@ -74,16 +74,43 @@ void add_sharing(CLI::App& app, Command& command) {
       "Do part i/n of the work, counting from 1");
 }
 
-void add_measuring(CLI::App& app, Command& command) {
-  add_common(app, command);
-  add_sharing(app, command);
+void add_time_limits(CLI::App& app, Command& command, const char* budget_help) {
   app.add_option_function<std::string>(
       "--budget", [&](const std::string& text) { command.budget = seconds_of("--budget", text); },
-      "Time for the whole run, compiling included (default: 5m)");
+      budget_help);
   app.add_option_function<std::string>(
       "--deadline",
       [&](const std::string& text) { command.options.patience = seconds_of("--deadline", text); },
       "Time before a candidate counts as hung (default: 30s)");
+}
+
+void add_retime(CLI::App& app, Command& command) {
+  RetimeOptions& options = command.retime;
+  app.add_option("files", options.files, "Tuning files, which are rewritten")->required();
+  auto* device = app.add_option("--device", command.device, "auto, cpu, cuda[:N] or opencl[:N]");
+  app.add_option("--op", options.operators, "Only these operators' records (default: all)");
+  auto* min_gain =
+      app.add_option_function<double>(
+             "--min-gain",
+             [&](double percent) {
+               if (!(percent >= 0 && percent <= 1e4))
+                 throw CLI::ValidationError("--min-gain", "takes a percentage from 0 to 10000");
+               options.min_gain = percent;
+             },
+             "Drop records that gain less than this over the default")
+          ->type_name("PERCENT");
+  app.add_flag("--stored-times", command.stored_times,
+               "Time nothing, and judge every record by the times that it holds")
+      ->needs(min_gain)
+      ->excludes(device);
+  add_count(app, "-j,--jobs", command.options.jobs, "Workloads prepared at once (default: cores)");
+  add_time_limits(app, command, "Time for the whole run (default: no limit)");
+}
+
+void add_measuring(CLI::App& app, Command& command) {
+  add_common(app, command);
+  add_sharing(app, command);
+  add_time_limits(app, command, "Time for the whole run, compiling included (default: 5m)");
   add_count(app, "--trials", command.options.search.trials,
             "The most for each kernel, earlier runs' included");
 }
@@ -120,6 +147,10 @@ Command parse_command_line(int argc, char** argv) {
   select.add_option("logs", command.logs, "Trial logs, or folders of them")->required();
   select.add_option("--out", command.folder, "Folder for the tuning file and the report")
       ->required();
+
+  add_retime(*app.add_subcommand(
+                 "retime", "Check and time the records of tuning files again, with no search"),
+             command);
 
   CLI::App& replay = *app.add_subcommand("replay", "Score the search on exhaustive logs");
   replay.add_option("logs", command.logs, "Trial logs")->required();

@@ -8,6 +8,7 @@
 
 #include "autotune/steps/measure.h"
 #include "autotune/steps/plan.h"
+#include "autotune/steps/retime.h"
 
 namespace sylvite::tune {
 
@@ -23,6 +24,8 @@ struct Command {
   std::filesystem::path folder;  // The output, or the bundle.
   std::vector<std::filesystem::path> logs;
   std::size_t seeds = 200;
+  RetimeOptions retime;
+  bool stored_times = false;
 };
 
 // Ends the process after --help or a mistake.

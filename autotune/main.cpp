@@ -41,7 +41,7 @@ void plan(const Command& command) {
   std::vector<Task> tasks = plan_tasks(command.request, device);
   for (Task& task : tasks) {
     const std::size_t allowed = task.space.points.size();
-    if (!command.exhaustive) narrow(task, device, command.kernels, command.options.search.seed);
+    if (!command.exhaustive) narrow(task, command.kernels, command.options.search.seed);
     std::cout << task.key.title() << ": " << task.space.points.size() << " of " << allowed
               << " candidates\n";
   }
@@ -71,6 +71,18 @@ bool tune(const Command& command) {
   return tuned;
 }
 
+bool retime_files(const Command& command) {
+  RetimeOptions options = command.retime;
+  options.jobs = command.options.jobs;
+  options.patience = command.options.patience;
+  if (command.stored_times) {
+    prune_by_stored_times(options);
+    return true;
+  }
+  const Deadline budget = command.budget ? budget_of(command) : Deadline::in(failed_time);
+  return retime(options, device_of(command, "auto"), budget);
+}
+
 void replay(const Command& command) {
   for (const History& history : read_logs(command.logs)) {
     SearchOptions options = command.options.search;
@@ -96,6 +108,7 @@ bool run(const Command& command) {
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = true; });
   if (command.step.empty()) return tune(command);
   if (command.step == "measure") return measure(command);
+  if (command.step == "retime") return retime_files(command);
   if (command.step == "plan") plan(command);
   if (command.step == "build")
     build_bundle(command.folder, command.options.shard, command.options.jobs);

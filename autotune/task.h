@@ -1,8 +1,9 @@
-// The tuner's nouns: what is tuned, where, and what came of it.
+// The tuner's basic types: what is tuned, on which device, and what came of it.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,7 @@ namespace sylvite::tune {
 // The tuner is built on the checker's problems, devices and tables.
 using namespace checker;  // NOLINT(google-build-using-namespace)
 
-// What a measurement is a measurement of.
+// Identifies what was measured: one variant, on one workload and one device.
 struct Key {
   std::string device;
   std::string architecture;
@@ -23,11 +24,15 @@ struct Key {
   std::string variant;
   std::string workload;  // Its name.
   std::string call;      // Its arguments.
-  double size = 0;       // On dispatch's scale.
+  double size = 0;       // The number by which dispatch finds the workload nearest to a call.
   std::string halide;
-  std::string sources;
+  std::string default_code;  // The hash of the default schedule's generated code.
+  std::string sources;       // What files of version 1 have in its place: a hash of the C++.
 
-  // Whether one record stands in for the other, though perhaps from other sources.
+  [[nodiscard]] const std::string& code_or_sources() const {
+    return default_code.empty() ? sources : default_code;
+  }
+  // Whether a tuning file has room for only one of the two, whatever code each was timed on.
   [[nodiscard]] bool same_slot(const Key& other) const {
     return same_workload(other) && variant == other.variant;
   }
@@ -35,8 +40,8 @@ struct Key {
     return device == other.device && backend == other.backend && op == other.op &&
            call == other.call;
   }
-  [[nodiscard]] bool same_build(const Key& other) const {
-    return halide == other.halide && sources == other.sources;
+  [[nodiscard]] bool same_code(const Key& other) const {
+    return halide == other.halide && code_or_sources() == other.code_or_sources();
   }
   [[nodiscard]] std::string title() const { return variant + " on " + workload; }
 };
@@ -50,18 +55,34 @@ struct Recipe {
   bool foreign = false;                // A user's own generator, run on Halide's own runtime.
 };
 
+// A kernel that is linked into this program.
+struct BuiltIn {
+  std::string knobs;  // As the catalog spells them.
+  std::string code;
+};
+
 // One kernel to tune on one workload.
 struct Task {
   Key key;
   std::string spec;
   Recipe recipe;
   Space space;
-  Setting defaults;  // Empty for a foreign generator, which knows its own.
+  // The knobs that the device gets with no tuning. Empty for a foreign generator, which knows its
+  // own.
+  Setting defaults;
+  // The candidates that need no compiling, by their `compiled_knobs`.
+  std::map<Setting, BuiltIn> built_in;
 };
 
-enum class Status : std::uint8_t { ok, compile, crash, hang, error, wrong };
-inline constexpr std::array<const char*, 6> status_names{"ok",   "compile", "crash",
-                                                         "hang", "error",   "wrong"};
+// The knobs that change generated code. The runtime applies the register cap as it loads a kernel.
+inline Setting compiled_knobs(const Task& task, Setting knobs) {
+  if (!task.recipe.foreign) knobs.erase("registers");
+  return knobs;
+}
+
+enum class Status : std::uint8_t { ok, compile, crash, hang, error, wrong, limits };
+inline constexpr std::array<const char*, 7> status_names{"ok",    "compile", "crash", "hang",
+                                                         "error", "wrong",   "limits"};
 inline const char* name_of(Status status) { return status_names[static_cast<int>(status)]; }
 
 struct Trial {
@@ -69,10 +90,11 @@ struct Trial {
   Status status = Status::ok;
   std::string detail;           // Of a failure.
   std::vector<double> samples;  // Microseconds a call.
+  std::string code;             // The hash of the candidate's code. Empty if it did not compile.
 };
 
-// The outcome of an interleaved re-measurement. Its times are of the whole call, with the winners
-// of the workload's earlier kernels in place, and with every kernel at its default.
+// The outcome of a contest. Both times are of the whole call: one with the winner and those of the
+// workload's earlier kernels, and the other with every kernel at its default.
 struct Verdict {
   Setting incumbent;
   Setting winner;
@@ -80,6 +102,7 @@ struct Verdict {
   double default_microseconds = 0;
   int rounds = 0;
   std::int64_t timestamp = 0;  // Milliseconds since 1970.
+  std::string code;            // The winner's.
 
   [[nodiscard]] double speedup() const { return default_microseconds / microseconds; }
 };

@@ -1,6 +1,7 @@
 #include "autotune/lab/kernel_store.h"
 
 #include "autotune/lab/candidate_library.h"
+#include "autotune/lab/facts.h"
 #include "autotune/lab/process.h"
 #include "autotune/records/files.h"
 #include "autotune/records/names.h"
@@ -39,19 +40,15 @@ std::string run(const std::vector<std::string>& command, Deadline deadline) {
 
 }  // namespace
 
-Setting compiled_knobs(const Task& task, Setting knobs) {
-  if (!task.recipe.foreign) knobs.erase("registers");
-  return knobs;
-}
-
 KernelStore::KernelStore(const fs::path& folder, bool may_compile)
     : folder_(fs::absolute(folder)), may_compile_(may_compile) {
   if (may_compile) fs::create_directories(folder_);
 }
 
 fs::path KernelStore::library(const Task& task, const Setting& knobs) const {
-  const bool is_default = compiled_knobs(task, knobs) == compiled_knobs(task, task.defaults);
-  if (is_default && !task.recipe.foreign) return {};
+  const Setting compiled = compiled_knobs(task, knobs);
+  const bool is_default = compiled == compiled_knobs(task, task.defaults);
+  if ((is_default && !task.recipe.foreign) || task.built_in.count(compiled) != 0) return {};
   std::vector<std::string> parts = generator_arguments(task, knobs);
   parts.insert(parts.end(), {task.recipe.generator_hash, task.key.halide});
   return folder_ / (digest(parts) + ".so.gz");
@@ -74,17 +71,31 @@ Outcome KernelStore::provide(const Task& task, const Setting& knobs, Deadline de
   if (recipe.foreign) {
     const fs::path shared = runtime(task);
     Outcome made = make(shared, {recipe.generator, "-r", "candidate", "target=" + recipe.target},
-                        {"-Wl,-soname," + shared.filename().string()}, deadline);
+                        {"-Wl,-soname," + shared.filename().string()}, false, deadline);
     if (!made.ok()) return made;
     link_options = {"-Wl,--no-as-needed", shared};
   }
   std::vector<std::string> generate = generator_arguments(task, knobs);
   generate.insert(generate.begin(), {recipe.generator, "-f", "candidate"});
-  return make(file, generate, link_options, deadline);
+  return make(file, generate, link_options, !recipe.foreign, deadline);
+}
+
+std::optional<std::string> KernelStore::code(const Task& task, const Setting& knobs,
+                                             Deadline deadline) {
+  // A foreign generator reports no hash, so that of its executable stands for every candidate.
+  if (task.recipe.foreign) return task.key.code_or_sources();
+  const fs::path file = library(task, knobs);
+  if (file.empty()) return task.built_in.at(compiled_knobs(task, knobs)).code;
+  if (!holds(task, knobs)) {
+    if (!may_compile_) return std::nullopt;
+    provide(task, knobs, deadline);
+  }
+  return fs::exists(file) ? read_facts(facts_file(file)).code : "";
 }
 
 Outcome KernelStore::make(const fs::path& library, std::vector<std::string> generate,
-                          const std::vector<std::string>& link_options, Deadline deadline) {
+                          const std::vector<std::string>& link_options, bool with_facts,
+                          Deadline deadline) {
   std::unique_lock all(mutex_);
   Job& job = jobs_[library];
   all.unlock();
@@ -96,6 +107,7 @@ Outcome KernelStore::make(const fs::path& library, std::vector<std::string> gene
     const TemporaryFolder scratch(folder_);
     const fs::path linked = scratch.path() / "candidate.so";
     generate.insert(generate.end(), {"-e", "object", "-o", scratch.path()});
+    if (with_facts) generate.push_back("side_files=" + (scratch.path() / "side").string());
     std::vector<std::string> link{build_info().compiler,         "-shared", "-s", "-o", linked,
                                   scratch.path() / "candidate.o"};
     link.insert(link.end(), link_options.begin(), link_options.end());
@@ -105,7 +117,8 @@ Outcome KernelStore::make(const fs::path& library, std::vector<std::string> gene
     if (failure.empty()) {
       const fs::path packed = scratch.path() / "candidate.gz";
       compress_library(linked, packed);
-      // The linker must be able to read Halide's runtime.
+      if (with_facts) fs::rename(scratch.path() / "side.facts", facts_file(library));
+      // Halide's runtime stays unpacked, because candidates are linked against it.
       fs::rename(library.extension() == ".gz" ? packed : linked, library);
       return {};
     }

@@ -4,33 +4,34 @@
 #include <filesystem>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "autotune/lab/lab.h"
 
 namespace sylvite::tune {
 
-// The knobs that change generated code: all but the register cap.
-Setting compiled_knobs(const Task& task, Setting knobs);
-
 class KernelStore {
  public:
-  // A bundle's store never compiles.
+  // On the measuring machine, a bundle's store must make do with what it holds.
   KernelStore(const std::filesystem::path& folder, bool may_compile);
 
-  // Empty for an operator's default code, which is built into the tuner.
+  // Empty for a kernel that is built into the tuner.
   [[nodiscard]] std::filesystem::path library(const Task& task, const Setting& knobs) const;
   // Halide's runtime, which the candidates of a foreign generator share.
   [[nodiscard]] std::filesystem::path runtime(const Task& task) const;
 
   // Sees that the library is there, or says why it cannot be. Any thread may call it.
   Outcome provide(const Task& task, const Setting& knobs, Deadline deadline);
-  // Whether compiling has been tried, well or badly.
+  // The hash of the candidate's code, which compiles it unless that has been tried. Empty if it
+  // does not compile, and nothing if a bundle lacks it.
+  std::optional<std::string> code(const Task& task, const Setting& knobs, Deadline deadline);
+  // Whether compiling has been tried, with or without success.
   [[nodiscard]] bool holds(const Task& task, const Setting& knobs) const;
 
  private:
   Outcome make(const std::filesystem::path& library, std::vector<std::string> generate,
-               const std::vector<std::string>& link_options, Deadline deadline);
+               const std::vector<std::string>& link_options, bool with_facts, Deadline deadline);
 
   std::filesystem::path folder_;
   bool may_compile_;

@@ -18,6 +18,7 @@ struct Outcome {
   [[nodiscard]] bool ok() const { return status == Status::ok; }
 };
 
+// One kernel with one setting of its knobs.
 struct Entry {
   const Task* task;
   Setting knobs;
@@ -37,9 +38,19 @@ class Lab {
   virtual std::vector<std::optional<Outcome>> screen(const Task& task,
                                                      const std::vector<Setting>& candidates,
                                                      Deadline deadline) = 0;
+  // The hash of each candidate's code, or empty text if it does not compile. Those that the
+  // deadline cut short have none.
+  virtual std::vector<std::optional<std::string>> codes(const Task& task,
+                                                        const std::vector<Setting>& candidates,
+                                                        Deadline deadline) = 0;
   // These run the task's workload, and throw OutOfTime at the deadline.
   virtual Outcome check(const Task& task, const Lineup& lineup, Deadline deadline) = 0;
   virtual Outcome time(const Task& task, const Lineup& lineup, Deadline deadline) = 0;
+
+  // For a candidate that has been screened or checked, and so needs no compiling.
+  std::string code_of(const Task& task, const Setting& knobs) {
+    return codes(task, {knobs}, Deadline::in(0)).front().value_or("");
+  }
 };
 
 }  // namespace sylvite::tune

@@ -4,8 +4,10 @@
 
 #include "autotune/dispatch.h"
 #include "autotune/lab/candidate_library.h"
+#include "autotune/lab/facts.h"
 #include "runtime/check/staged_problem.h"
 #include "runtime/core/context.h"
+#include "runtime/core/device_fit.h"
 
 namespace sylvite::tune {
 namespace {
@@ -15,12 +17,10 @@ class OperatorRunner : public Runner {
   explicit OperatorRunner(const RunnerSetup& setup) : context_(setup.device), op_(setup.op) {
     const ProblemFactory factory = operator_named(op_).problems;
     for (const Choice& choice : dispatch(context_, op_, setup.call)) {
-      defaults_.push_back(default_kernel(op_, choice.variant, context_.device()));
+      defaults_.push_back(untuned_kernel(op_, choice.variant, context_.device()));
     }
-    if (setup.timed) {
-      problems_.emplace_back(context_, factory.timed(context_, setup.call), true);
-      return;
-    }
+    if (setup.timed) problems_.emplace_back(context_, factory.timed(context_, setup.call), true);
+    if (!setup.awkward) return;
     for (auto& problem : factory.awkward(context_, setup.call)) {
       problems_.emplace_back(context_, std::move(problem), false);
     }
@@ -33,13 +33,9 @@ class OperatorRunner : public Runner {
     overrides.clear();
     for (const Candidate& candidate : lineup_) {
       forced_ += (forced_.empty() ? "" : ",") + candidate.variant;
-      detail::Kernel kernel = default_kernel(op_, candidate.variant, context_.device());
-      kernel.knobs = candidate.knobs.c_str();
-      if (!candidate.library.empty()) {
-        const CandidateLibrary library(candidate.library, RTLD_LOCAL);
-        kernel.entry = library.function<int(void**)>("candidate_argv");
-        kernel.metadata = library.function<const halide_filter_metadata_t*()>("candidate_metadata");
-      }
+      const detail::Kernel kernel = kernel_of(candidate);
+      const std::string shortfall = detail::shortfall(kernel, *context_.get());
+      if (!shortfall.empty()) throw Failure(Status::limits, "it " + shortfall);
       overrides.push_back(kernel);
     }
     // Dispatch takes the first override of a variant.
@@ -60,11 +56,29 @@ class OperatorRunner : public Runner {
   void wait() override { context_.synchronize(); }
 
  private:
+  [[nodiscard]] detail::Kernel kernel_of(const Candidate& candidate) const {
+    detail::Kernel kernel = default_kernel(op_, candidate.variant, context_.device());
+    if (candidate.library.empty()) {
+      for (const detail::Kernel& built : built_kernels(op_, candidate.variant, context_.device())) {
+        if (!built.entry || candidate.built_knobs != built.knobs) continue;
+        kernel = built;
+        break;
+      }
+    } else {
+      const CandidateLibrary library(candidate.library, RTLD_LOCAL);
+      kernel.entry = library.function<int(void**)>("candidate_argv");
+      kernel.metadata = library.function<const halide_filter_metadata_t*()>("candidate_metadata");
+      kernel.needs = read_facts(facts_file(candidate.library)).needs;
+    }
+    kernel.knobs = candidate.knobs.c_str();
+    return kernel;
+  }
+
   Context context_;
   std::string op_;
   std::vector<detail::Kernel> defaults_;
-  std::list<StagedProblem> problems_;
-  std::vector<Candidate> lineup_;  // The overrides point into it.
+  std::list<StagedProblem> problems_;  // The timed one comes first.
+  std::vector<Candidate> lineup_;      // The overrides point into it.
   std::string forced_;
 };
 

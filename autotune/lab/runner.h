@@ -17,7 +17,9 @@ struct RunnerSetup {
   std::string device_name;
   std::string op;
   std::string call;
-  bool timed = false;  // The timed size, or else the awkward ones.
+  // Which sizes it holds: the workload's own, the small awkward ones, or both.
+  bool timed = false;
+  bool awkward = false;
   // For a foreign generator: Halide's runtime, and the default that stands as the reference.
   std::string runtime;
   std::string reference;
@@ -26,7 +28,8 @@ struct RunnerSetup {
 struct Candidate {
   std::string variant;
   std::string knobs;
-  std::string library;
+  std::string library;      // Empty for a kernel of the catalog,
+  std::string built_knobs;  // and then the knobs by which the catalog lists it.
 };
 
 struct Failure : std::runtime_error {

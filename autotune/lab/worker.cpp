@@ -14,14 +14,14 @@
 
 namespace sylvite::tune {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunnerSetup, device, device_name, op, call, timed, runtime,
-                                   reference)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, variant, knobs, library)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunnerSetup, device, device_name, op, call, timed, awkward,
+                                   runtime, reference)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, variant, knobs, library, built_knobs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, detail, microseconds)
 
 namespace {
 
-// The protocol is private, so it keeps the library's own order of keys.
+// NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE works only with the unordered kind of JSON.
 using Message = nlohmann::json;
 
 double seconds_per_call(Runner& runner, int calls) {
@@ -76,7 +76,7 @@ Outcome Worker::ask(const RunnerSetup& setup, Action action, const std::vector<C
   if (!process_ || setup_ != wanted) {
     if (!process_)
       process_ = std::make_unique<Process>(std::vector<std::string>{own_executable(), "worker"});
-    // The reference may take longer than any candidate.
+    // Working out the reference may take longer than any candidate does.
     const Outcome ready = exchange(wanted, 20 * patience, deadline);
     if (!ready.ok()) throw std::runtime_error("cannot set up the workload: " + ready.detail);
     setup_ = wanted;
@@ -95,7 +95,8 @@ Outcome Worker::exchange(const std::string& request, double patience, Deadline d
   } else if (process_->ended()) {
     outcome = {Status::crash, process_->wait()};
   }
-  if (!outcome.ok()) process_.reset();
+  // A candidate that exceeds the limits has not run, so it has damaged nothing.
+  if (!outcome.ok() && outcome.status != Status::limits) process_.reset();
   return outcome;
 }
 
@@ -106,7 +107,7 @@ void Worker::kill() const {
 void serve() {
   const rlimit no_core_files{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_files);
-  // Each candidate holds a descriptor.
+  // Each loaded candidate keeps a file descriptor open.
   rlimit descriptors{};
   getrlimit(RLIMIT_NOFILE, &descriptors);
   descriptors.rlim_cur = descriptors.rlim_max;

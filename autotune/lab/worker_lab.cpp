@@ -3,32 +3,26 @@
 #include "autotune/lab/parallel.h"
 
 namespace sylvite::tune {
-namespace {
-
-// Each worker's context takes up to half a gigabyte of a GPU.
-std::size_t screeners_for(const DeviceInfo& device, std::size_t jobs) {
-  return std::clamp<std::size_t>(device.memory_bytes >> 31, 1, jobs);
-}
-
-}  // namespace
 
 WorkerLab::WorkerLab(const DeviceInfo& device, KernelStore& store, std::size_t jobs,
-                     double patience)
+                     double patience, bool check_screens)
     : device_(device.id),
       store_(&store),
       jobs_(jobs),
       patience_(patience),
-      screeners_(screeners_for(device, jobs)) {}
+      check_screens_(check_screens),
+      screeners_(workers_that_fit(device, jobs)) {}
 
-// All at once, as a driver takes a while to clean up after each.
-WorkerLab::~WorkerLab() {
+void WorkerLab::stop() const {
   for (const Worker& worker : screeners_) worker.kill();
+  timer_.kill();
 }
 
 Outcome WorkerLab::ask(Worker& worker, const Task& task, Worker::Action action,
                        const Lineup& lineup, Deadline deadline) {
-  RunnerSetup setup{device_, task.key.device, task.key.op, task.key.call, &worker == &timer_, "",
-                    ""};
+  const bool timed = &worker == &timer_;
+  RunnerSetup setup{device_, task.key.device,          task.key.op, task.key.call,
+                    timed,   !timed || check_screens_, "",          ""};
   if (task.recipe.foreign) {
     const Outcome reference = store_->provide(task, task.defaults, deadline);
     if (!reference.ok())
@@ -40,7 +34,9 @@ Outcome WorkerLab::ask(Worker& worker, const Task& task, Worker::Action action,
   for (const auto& [owner, knobs] : lineup) {
     Outcome compiled = store_->provide(*owner, knobs, deadline);
     if (!compiled.ok()) return compiled;
-    candidates.push_back({owner->key.variant, to_text(knobs), store_->library(*owner, knobs)});
+    const auto built = owner->built_in.find(compiled_knobs(*owner, knobs));
+    candidates.push_back({owner->key.variant, to_text(knobs), store_->library(*owner, knobs),
+                          built == owner->built_in.end() ? "" : built->second.knobs});
   }
   return worker.ask(setup, action, candidates, patience_, deadline);
 }
@@ -63,6 +59,22 @@ std::vector<std::optional<Outcome>> WorkerLab::screen(const Task& task,
     }
   });
   return outcomes;
+}
+
+std::vector<std::optional<std::string>> WorkerLab::codes(const Task& task,
+                                                         const std::vector<Setting>& candidates,
+                                                         Deadline deadline) {
+  std::vector<std::optional<std::string>> hashes(candidates.size());
+  in_parallel(candidates.size(), jobs_, [&](std::size_t index, std::size_t /*thread*/) {
+    try {
+      if (deadline.passed() && !task.recipe.foreign && !store_->holds(task, candidates[index]))
+        return;
+      hashes[index] = store_->code(task, candidates[index], deadline);
+    } catch (const OutOfTime&) {
+      hashes[index].reset();
+    }
+  });
+  return hashes;
 }
 
 Outcome WorkerLab::check(const Task& task, const Lineup& lineup, Deadline deadline) {

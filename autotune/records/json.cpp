@@ -14,11 +14,11 @@ std::string value_from_json(const Field& value) {
 
 }  // namespace
 
-void check_version(const Field& document) {
+void check_version(const Field& document, int newest) {
   const std::int64_t version = document.at("version").whole_number();
-  if (version != format_version) {
+  if (version < 1 || version > newest) {
     throw std::runtime_error("it has version " + std::to_string(version) +
-                             ", and this sylvite reads up to " + std::to_string(format_version));
+                             ", and this sylvite reads up to " + std::to_string(newest));
   }
 }
 
@@ -64,18 +64,29 @@ std::vector<Axis> axes_from_json(const Field& axes) {
 }
 
 Json key_to_json(const Key& key) {
-  return {{"operator", key.op},     {"variant", key.variant},
-          {"device", key.device},   {"architecture", key.architecture},
-          {"backend", key.backend}, {"workload", key.workload},
-          {"call", key.call},       {"size", key.size},
-          {"halide", key.halide},   {"sources", key.sources}};
+  Json json{{"operator", key.op},     {"variant", key.variant},
+            {"device", key.device},   {"architecture", key.architecture},
+            {"backend", key.backend}, {"workload", key.workload},
+            {"call", key.call},       {"size", key.size},
+            {"halide", key.halide}};
+  if (!key.default_code.empty()) json["default_code"] = key.default_code;
+  if (!key.sources.empty()) json["sources"] = key.sources;
+  return json;
 }
 
 Key key_from_json(const Field& fields) {
   const auto text = [&](const char* key) { return fields.at(key).text(); };
-  return {text("device"),  text("architecture"), text("backend"), text("operator"),
-          text("variant"), text("workload"),     text("call"),    fields.at("size").number(),
-          text("halide"),  text("sources")};
+  return {text("device"),
+          text("architecture"),
+          text("backend"),
+          text("operator"),
+          text("variant"),
+          text("workload"),
+          text("call"),
+          fields.at("size").number(),
+          text("halide"),
+          fields.text_or_empty("default_code"),
+          fields.text_or_empty("sources")};
 }
 
 }  // namespace sylvite::tune

@@ -8,8 +8,8 @@
 
 namespace sylvite::tune {
 
-// Of every format that the tuner writes.
-inline constexpr int format_version = 1;
+// Of the tuning files, logs and plans that the tuner writes. It reads every earlier version too.
+inline constexpr int format_version = 2;
 
 // Replaces bytes that are not UTF-8, which the output of a crashed process may have.
 template <class AnyJson>
@@ -17,7 +17,7 @@ std::string dump(const AnyJson& json, int indent = -1) {
   return json.dump(indent, ' ', false, AnyJson::error_handler_t::replace);
 }
 
-void check_version(const Field& document);
+void check_version(const Field& document, int newest = format_version);
 
 // Runs `read`, and says of anything that it throws that `source` is at fault.
 template <class Read>

@@ -55,7 +55,7 @@ SpaceFile read_space_file(const std::filesystem::path& file) {
   return reading(file, [&] {
     const Json json = Json::parse(content);
     const Field document(json);
-    check_version(document);
+    check_version(document, 1);
     const std::set<std::string> known{"version", "generator", "target",
                                       "fixed",   "knobs",     "threads"};
     Json sizes = Json::object();

@@ -12,6 +12,7 @@ const char* invalidity(Status status) {
     case Status::compile: return "compile";
     case Status::hang: return "timeout";
     case Status::wrong: return "correctness";
+    case Status::limits: return "constraints";
     default: return "runtime";
   }
 }

@@ -19,12 +19,13 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string id_of(const Key& key) {
-  return digest({key.device, key.backend, key.op, key.variant, key.call, key.halide, key.sources});
+  return digest(
+      {key.device, key.backend, key.op, key.variant, key.call, key.halide, key.code_or_sources()});
 }
 
 History& history_for(Histories& histories, const Key& key) {
   for (History& history : histories) {
-    if (history.key.same_slot(key) && history.key.same_build(key)) return history;
+    if (history.key.same_slot(key) && history.key.same_code(key)) return history;
   }
   return histories.emplace_back(History{key, {}, {}, {}, {}});
 }
@@ -47,7 +48,8 @@ Trial trial_from(const Field& line) {
   Trial trial{knobs_from_json(line.at("knobs")),
               static_cast<Status>(status - status_names.begin()),
               line.text_or_empty("detail"),
-              {}};
+              {},
+              line.text_or_empty("code")};
   if (trial.status != Status::ok) return trial;
   for (const Field& time : line.at("microseconds").items()) trial.samples.push_back(positive(time));
   if (trial.samples.empty()) throw BadField("'microseconds' is empty");
@@ -60,7 +62,8 @@ Verdict verdict_from(const Field& line) {
           positive(line.at("microseconds")),
           positive(line.at("default_microseconds")),
           static_cast<int>(line.at("rounds").whole_number()),
-          line.at("timestamp").whole_number()};
+          line.at("timestamp").whole_number(),
+          line.text_or_empty("code")};
 }
 
 void read_log(const fs::path& file, Histories& histories) {
@@ -93,7 +96,9 @@ void read_log(const fs::path& file, Histories& histories) {
   for (std::string line; std::getline(lines, line);) {
     ++number;
     if (line.find_first_not_of(" \r") == std::string::npos) continue;
-    if (lines.eof() && !Json::accept(line)) break;
+    // A crash may cut the last line short. One with a carriage return is several lines run
+    // together.
+    if (lines.eof() && line.find('\r') == std::string::npos && !Json::accept(line)) break;
     reading(file.string() + ", line " + std::to_string(number),
             [&] { read_line(Json::parse(line)); });
   }
@@ -106,7 +111,7 @@ void History::add(const Trial& trial) {
                                   [&](const Trial& other) { return other.knobs == trial.knobs; });
   if (known == trials.end()) {
     trials.push_back(trial);
-  } else if (trial.status != Status::ok) {
+  } else if (trial.status != Status::ok || trial.code != known->code) {
     *known = trial;
   }
 }
@@ -154,8 +159,16 @@ TrialLog::TrialLog(const fs::path& file) : file_(file, O_WRONLY | O_CREAT | O_AP
 
 bool TrialLog::has_verdict(const Key& key) const {
   return std::any_of(histories_.begin(), histories_.end(), [&](const History& history) {
-    return history.key.same_slot(key) && history.key.same_build(key) && !history.verdicts.empty();
+    return history.key.same_slot(key) && history.key.same_code(key) && !history.verdicts.empty();
   });
+}
+
+std::size_t TrialLog::trials_of_other_code(const Key& key) const {
+  std::size_t count = 0;
+  for (const History& history : histories_) {
+    if (history.key.same_slot(key) && !history.key.same_code(key)) count += history.trials.size();
+  }
+  return count;
 }
 
 History& TrialLog::history_of(const Task& task) {
@@ -171,6 +184,7 @@ History& TrialLog::history_of(const Task& task) {
 
 void TrialLog::append(History& history, const Trial& trial) {
   Json fields{{"knobs", knobs_to_json(trial.knobs)}, {"status", name_of(trial.status)}};
+  if (!trial.code.empty()) fields["code"] = trial.code;
   if (trial.status != Status::ok) fields["detail"] = trial.detail;
   for (const double time : trial.samples)
     fields["microseconds"].push_back(std::ceil(time * 1e3) / 1e3);
@@ -182,6 +196,7 @@ void TrialLog::append(History& history, const Verdict& verdict) {
   file_.write(line_of("verdict", history.key,
                       {{"incumbent", knobs_to_json(verdict.incumbent)},
                        {"winner", knobs_to_json(verdict.winner)},
+                       {"code", verdict.code},
                        {"microseconds", verdict.microseconds},
                        {"default_microseconds", verdict.default_microseconds},
                        {"rounds", verdict.rounds},

@@ -16,7 +16,8 @@ struct History {
   Key key;
   std::vector<Axis> axes;
   Setting defaults;
-  std::vector<Trial> trials;      // One for each setting. A failure outweighs any success.
+  // One for each setting. A trial of other code replaces an earlier one, and so does a failure.
+  std::vector<Trial> trials;
   std::vector<Verdict> verdicts;  // The latest of each log.
 
   void add(const Trial& trial);
@@ -37,6 +38,8 @@ class TrialLog {
   explicit TrialLog(const std::filesystem::path& file);
 
   [[nodiscard]] bool has_verdict(const Key& key) const;
+  // Those from when the default's code, or Halide, was different. They have a History of their own.
+  [[nodiscard]] std::size_t trials_of_other_code(const Key& key) const;
   History& history_of(const Task& task);
   void append(History& history, const Trial& trial);
   void append(History& history, const Verdict& verdict);

@@ -12,7 +12,9 @@ namespace sylvite::tune {
 
 std::filesystem::path tuning_file_for(const std::filesystem::path& folder,
                                       const std::string& device) {
-  return folder / (slug(device) + ".json");
+  // A name with no ASCII letter or digit has an empty slug.
+  const std::string name = slug(device);
+  return folder / ((name.empty() ? "device-" + digest({device}) : name) + ".json");
 }
 
 std::vector<Record> read_tuning_file(const std::filesystem::path& file) {
@@ -27,7 +29,9 @@ std::vector<Record> read_tuning_file(const std::filesystem::path& file) {
       records.push_back({key_from_json(record), knobs_from_json(record.at("knobs")),
                          knobs_from_json(record.at("default_knobs")),
                          record.at("microseconds").number(),
-                         record.at("default_microseconds").number()});
+                         record.at("default_microseconds").number(), record.text_or_empty("code")});
+      if (const auto retimed = record.find("retimed"))
+        records.back().retimed = retimed->whole_number();
     }
     return records;
   });
@@ -37,17 +41,19 @@ void write_tuning_file(const std::filesystem::path& file, std::vector<Record> re
   const auto order = [](const Key& key) {
     return std::tie(key.op, key.backend, key.workload, key.variant);
   };
-  std::sort(records.begin(), records.end(),
-            [&](const Record& a, const Record& b) { return order(a.key) < order(b.key); });
+  std::stable_sort(records.begin(), records.end(),
+                   [&](const Record& a, const Record& b) { return order(a.key) < order(b.key); });
   // To the nearest, so that rewriting a record leaves it alone, and never to zero.
   const auto rounded = [](double time) { return std::max(1.0, std::round(time * 100)) / 100; };
   Json document{{"version", format_version}, {"records", Json::array()}};
   for (const Record& record : records) {
     Json json = key_to_json(record.key);
+    if (!record.code.empty()) json["code"] = record.code;
     json["knobs"] = knobs_to_json(record.knobs);
     json["default_knobs"] = knobs_to_json(record.default_knobs);
     json["microseconds"] = rounded(record.microseconds);
     json["default_microseconds"] = rounded(record.default_microseconds);
+    if (record.retimed != 0) json["retimed"] = record.retimed;
     document["records"].push_back(json);
   }
   replace_file(file, dump(document, 2) + '\n');

@@ -16,11 +16,6 @@ void add_once(std::vector<Setting>& settings, const Setting& setting) {
   }
 }
 
-std::int64_t milliseconds_since_1970() {
-  using namespace std::chrono;
-  return duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count();
-}
-
 }  // namespace
 
 Times times_of(const History& history, const Space& space) {
@@ -40,6 +35,28 @@ Session::Session(const Task& task, Setting incumbent, Lab& lab, TrialLog& log)
       history_(&log.history_of(task)),
       incumbent_(std::move(incumbent)) {
   if (!history_->verdicts.empty()) incumbent_ = history_->verdicts.back().winner;
+}
+
+std::size_t Session::forget_other_code(Deadline deadline) {
+  if (task_->recipe.foreign) return 0;
+  // The fastest go first, since the deadline may leave no time to compile them all.
+  std::vector<Setting> settings;
+  for (const Trial* trial : history_->ranking()) settings.push_back(trial->knobs);
+  std::vector<Trial>& trials = history_->trials;
+  for (const Trial& trial : trials) {
+    if (trial.status != Status::ok) settings.push_back(trial.knobs);
+  }
+  const auto codes = lab_->codes(*task_, settings, deadline);
+  std::map<Setting, std::optional<std::string>> current;
+  for (std::size_t i = 0; i < settings.size(); ++i) current[settings[i]] = codes[i];
+  const auto outdated = [&](const Trial& trial) { return current.at(trial.knobs) != trial.code; };
+  trials.erase(std::remove_if(trials.begin(), trials.end(), outdated), trials.end());
+  return settings.size() - trials.size();
+}
+
+void Session::log_failure(const Setting& knobs, const Outcome& outcome) {
+  log_->append(*history_,
+               Trial{knobs, outcome.status, outcome.detail, {}, lab_->code_of(*task_, knobs)});
 }
 
 void Session::search(const SearchOptions& options, Deadline share, Deadline budget,
@@ -77,9 +94,7 @@ bool Session::try_out(const std::vector<Setting>& candidates, Deadline deadline,
   // Failures first: they cost nothing more, and timing the others may use up the budget.
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     const std::optional<Outcome>& outcome = screened[i];
-    if (outcome && !outcome->ok()) {
-      log_->append(*history_, Trial{candidates[i], outcome->status, outcome->detail, {}});
-    }
+    if (outcome && !outcome->ok()) log_failure(candidates[i], *outcome);
   }
   try {
     for (std::size_t i = 0; i < candidates.size(); ++i) {
@@ -106,7 +121,7 @@ Trial Session::measure(const Setting& knobs, Deadline deadline) {
     samples.push_back(outcome.microseconds);
   }
   if (!outcome.ok()) samples.clear();
-  return {knobs, outcome.status, outcome.detail, samples};
+  return {knobs, outcome.status, outcome.detail, samples, lab_->code_of(*task_, knobs)};
 }
 
 // The incumbent first, then the default, which may beat an old tuning, then the fastest trials.
@@ -165,8 +180,7 @@ std::optional<Verdict> Session::hold_contest(const Lineup& companions, Deadline 
     lineups.push_back({{task_, task_->defaults}});
   }
   const auto passes = [&](std::size_t i, const Outcome& outcome) {
-    if (!outcome.ok())
-      log_->append(*history_, Trial{settings[i], outcome.status, outcome.detail, {}});
+    if (!outcome.ok()) log_failure(settings[i], outcome);
     return outcome.ok();
   };
 
@@ -195,9 +209,13 @@ std::optional<Verdict> Session::hold_contest(const Lineup& companions, Deadline 
   }
   // The benefit of the doubt goes to the incumbent, unless the default was faster.
   if (median(times[own_default]) < median(times[winner])) winner = own_default;
-  return Verdict{
-      settings[0], settings[winner],         median(times[winner]), median(times[all_default]),
-      rounds,      milliseconds_since_1970()};
+  return Verdict{settings[0],
+                 settings[winner],
+                 median(times[winner]),
+                 median(times[all_default]),
+                 rounds,
+                 milliseconds_since_1970(),
+                 lab_->code_of(*task_, settings[winner])};
 }
 
 }  // namespace sylvite::tune

@@ -28,6 +28,11 @@ class Session {
   // `incumbent` is the best known before this log's own verdicts.
   Session(const Task& task, Setting incumbent, Lab& lab, TrialLog& log);
 
+  // Sets aside the logged trials whose knobs no longer generate the code that was timed, so that
+  // the search may try them again, and returns their number. It compiles each one that the lab
+  // lacks, and also sets aside those that the deadline leaves no time for.
+  std::size_t forget_other_code(Deadline deadline);
+
   // Tries the default and the incumbent, then searches until `share` less the time that `decide`
   // will need. Work in hand may run on to `budget`.
   void search(const SearchOptions& options, Deadline share, Deadline budget,
@@ -42,6 +47,7 @@ class Session {
  private:
   bool try_out(const std::vector<Setting>& candidates, Deadline deadline,
                const std::function<void(const History&)>& on_progress);
+  void log_failure(const Setting& knobs, const Outcome& outcome);
   Trial measure(const Setting& knobs, Deadline deadline);
   [[nodiscard]] std::vector<Setting> contenders() const;
   [[nodiscard]] double seconds_for(int rounds) const;

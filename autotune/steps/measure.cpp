@@ -18,19 +18,28 @@ namespace {
 
 using detail::concat;
 
-// The record in the output folder, else what this build dispatches to.
+// The knobs of the record in the output folder, else those that this build dispatches to.
 Setting current_best(const Task& task, const DeviceInfo& device, const std::vector<Record>& records,
-                     Progress& progress) {
+                     Lab& lab, Deadline budget, Progress& progress) {
+  const auto found = [&](const Setting& given, const auto& timed_on_other_code) {
+    const Setting knobs = completed(given, task);
+    if (knobs != task.defaults && !task.space.find(knobs)) return task.defaults;
+    if (timed_on_other_code(knobs))
+      progress.say(task.key.title() + ": its record was timed on other code");
+    return knobs;
+  };
   for (const Record& record : records) {
     if (!record.key.same_slot(task.key)) continue;
-    if (record.key.same_build(task.key)) return record.knobs;
-    progress.say(concat(
-        task.key.title(), ": its record is stale, being from ",
-        record.key.halide == task.key.halide ? "other sources" : "Halide " + record.key.halide));
+    return found(record.knobs, [&](const Setting& knobs) {
+      if (!record.key.same_code(task.key)) return true;
+      if (task.recipe.foreign) return false;
+      return lab.codes(task, {knobs}, budget).front().value_or(record.code) != record.code;
+    });
   }
   if (task.recipe.foreign) return task.defaults;
   for (const Choice& choice : dispatch(posing_as(device), task.key.op, task.key.call)) {
-    if (choice.variant == task.key.variant) return completed(choice.knobs, task);
+    if (choice.variant != task.key.variant) continue;
+    return found(choice.knobs, [&](const Setting&) { return choice.timed_on_other_code; });
   }
   return task.defaults;
 }
@@ -96,13 +105,22 @@ bool measure_tasks(std::vector<Task> tasks, const DeviceInfo& device,
     Task& task = tasks[i];
     if (i > 0 && !task.key.same_workload(tasks[i - 1].key)) companions.clear();
     try {
-      Setting incumbent = current_best(task, device, records, progress);
-      if (!task.space.find(incumbent)) incumbent = task.defaults;
+      const Setting incumbent = current_best(task, device, records, lab, budget, progress);
       keep_shard(task.space, options.shard);
 
       const Deadline share =
           budget.within(budget.seconds_left() / static_cast<double>(tasks.size() - i));
       Session session(task, incumbent, lab, log);
+      // Trials of another default are worth a mention only when this one starts from nothing.
+      const std::size_t set_aside =
+          session.history().trials.empty()
+              ? log.trials_of_other_code(task.key)
+              : session.forget_other_code(share.within(share.seconds_left() / 2));
+      if (set_aside > 0) {
+        progress.say(
+            concat(task.key.title(), ": ", set_aside,
+                   " logged trials are not known to be of this code, so they may be repeated"));
+      }
       session.search(options.search, share, budget, [&](const History& history) {
         progress.show(status_line(history, task, budget));
       });

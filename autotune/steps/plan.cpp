@@ -4,7 +4,6 @@
 #include <set>
 
 #include "autotune/dispatch.h"
-#include "autotune/lab/kernel_store.h"
 #include "autotune/lab/process.h"
 #include "autotune/records/files.h"
 #include "autotune/records/names.h"
@@ -20,7 +19,8 @@ namespace {
 namespace fs = std::filesystem;
 using detail::require;
 
-// For the library's kernels on this device.
+// How the library's kernels are generated for this device. The hash is empty if the generator is
+// not on this machine.
 Recipe recipe_for(const fs::path& generator, const std::string& name, const DeviceInfo& device) {
   const Backend backend = device.limits.backend;
   std::vector<std::string> arguments = build_info().targets.at(
@@ -31,7 +31,7 @@ Recipe recipe_for(const fs::path& generator, const std::string& name, const Devi
 
   static std::map<fs::path, std::string> hashes;
   std::string& hash = hashes[generator];
-  if (hash.empty()) hash = digest({read_file(generator)});
+  if (hash.empty() && fs::exists(generator)) hash = digest({read_file(generator)});
   return {fs::absolute(generator).lexically_normal(), hash, target, arguments, false};
 }
 
@@ -54,38 +54,49 @@ std::vector<BuiltWorkload> workloads_for(const BuiltOperator& op, const Request&
   return chosen;
 }
 
-std::string sources_of(const BuiltOperator& op, const std::string& variant,
-                       const DeviceInfo& device) {
-  const auto built = op.variants.find(variant);
-  if (built == op.variants.end()) return "";
-  return device.limits.backend == SYLVITE_CPU ? built->second.cpu_sources
-                                              : built->second.gpu_sources;
-}
-
+// With no candidates yet.
 Task operator_task(const BuiltOperator& op, const BuiltWorkload& workload, const Choice& choice,
                    const DeviceInfo& device) {
-  const Backend backend = device.limits.backend;
-  const BuiltVariant& variant = op.variants.at(choice.variant);
   Task task;
   task.key.op = op.name;
   task.key.variant = choice.variant;
   task.key.workload = workload.name;
   task.key.call = to_text(parse_assignments(workload.call));
   task.key.size = choice.size;
-  task.key.sources = sources_of(op, choice.variant, device);
   task.spec = choice.spec;
-  task.recipe =
-      recipe_for(own_executable().parent_path() / op.generator, variant.generator, device);
+  task.recipe = recipe_for(own_executable().parent_path() / op.generator,
+                           op.variants.at(choice.variant).generator, device);
   task.recipe.arguments.push_back("spec=" + choice.spec);
-
-  std::vector<Axis> axes;
-  for (const Knob& knob : op.knobs.declared(choice.spec, backend)) {
-    task.defaults[knob.name] = std::to_string(knob.default_value);
-    Axis& axis = axes.emplace_back(Axis{knob.name, {}});
+  task.key.default_code = default_kernel(op.name, choice.variant, posing_as(device).device()).code;
+  for (const Knob& knob : op.knobs.declared(choice.spec, device.limits.backend)) {
+    Axis& axis = task.space.axes.emplace_back(Axis{knob.name, {}});
     for (const int value : knob.allowed) axis.values.push_back(std::to_string(value));
   }
-  task.space = Space::product(axes);
   return task;
+}
+
+void stamp_build(Task& task, const DeviceInfo& device) {
+  task.key.backend = detail::name_of(device.limits.backend);
+  task.key.halide = build_info().halide;
+}
+
+// Sets the task's default and its built-in kernels from this program's catalog.
+void adopt_catalog(Task& task, const Device& device) {
+  Key& key = task.key;
+  const detail::Kernel untuned = untuned_kernel(key.op, key.variant, device);
+  bool same_code = false;
+  for (const detail::Kernel& kernel : built_kernels(key.op, key.variant, device)) {
+    if (!kernel.entry || std::string_view(kernel.instruction_set) != untuned.instruction_set)
+      continue;
+    same_code |= kernel.tuning.is_default() && key.default_code == kernel.code;
+    const Setting knobs = compiled_knobs(task, completed(parse_assignments(kernel.knobs), task));
+    task.built_in.emplace(knobs, BuiltIn{kernel.knobs, kernel.code});
+  }
+  // The default's code is this program's own, so it must be what the plan was made from.
+  require(same_code && key.halide == build_info().halide, "the plan is from another build of ",
+          key.op, "; run the bundle's own sylvite-tune");
+  key.default_code = untuned.code;
+  task.defaults = completed(parse_assignments(untuned.knobs), task);
 }
 
 std::vector<Task> operator_tasks(const Request& request, const DeviceInfo& device) {
@@ -103,6 +114,8 @@ std::vector<Task> operator_tasks(const Request& request, const DeviceInfo& devic
         for (const Choice& choice : dispatch(posing_as(device), name, workload.call)) {
           if (!variants.matches(choice.variant)) continue;
           Task task = operator_task(op, workload, choice, device);
+          require_generator(task);
+          task.space = Space::product(task.space.axes);
           if (task.space.points.size() > 1) tasks.push_back(std::move(task));
         }
       } catch (const std::exception& error) {
@@ -131,7 +144,7 @@ Task foreign_task(const Request& request, const DeviceInfo& device) {
   task.key.op = task.key.variant = file.generator;
   task.key.workload = request.space.stem();
   task.key.call = file.sizes;
-  task.key.sources = digest({task.recipe.generator_hash, target, to_text(file.fixed)});
+  task.key.default_code = digest({task.recipe.generator_hash, target, to_text(file.fixed)});
   task.space = Space::product(file.axes);
   task.space.keep_if([&](const Setting& knobs) {
     double threads = 1;
@@ -148,11 +161,28 @@ std::vector<Task> plan_tasks(const Request& request, const DeviceInfo& device) {
                                                       : std::vector{foreign_task(request, device)};
   require(!tasks.empty(), "no kernel of these workloads has knobs to tune on ", device.id);
   for (Task& task : tasks) {
-    task.key.backend = detail::name_of(device.limits.backend);
-    task.key.halide = build_info().halide;
+    stamp_build(task, device);
     fit_to_device(task, device);
   }
   return tasks;
+}
+
+Task task_of_record(const Key& key, const DeviceInfo& device) {
+  const BuiltOperator& op = operator_named(key.op);
+  for (const Choice& choice : dispatch(posing_as(device), key.op, key.call)) {
+    if (choice.variant != key.variant) continue;
+    Task task = operator_task(op, {key.workload, "", key.call}, choice, device);
+    task.key.call = key.call;
+    stamp_build(task, device);
+    fit_to_device(task, device);
+    return task;
+  }
+  throw std::runtime_error("in this build, the workload does not use that variant");
+}
+
+void require_generator(const Task& task) {
+  require(!task.recipe.generator_hash.empty(), "compiling a candidate needs ",
+          task.recipe.generator, ", which is missing");
 }
 
 void fit_to_device(Task& task, const DeviceInfo& device) {
@@ -164,30 +194,35 @@ void fit_to_device(Task& task, const DeviceInfo& device) {
   task.key.device = device.name;
   task.key.architecture = device.architecture;
   if (task.recipe.foreign) return;
-  const BuiltOperator& op = operator_named(task.key.op);
-  // The default's code is this program's own, so it must be what the plan was made from.
-  require(task.key.halide == build_info().halide &&
-              task.key.sources == sources_of(op, task.key.variant, device),
-          "the plan is from another build of ", op.name, "; run the bundle's own sylvite-tune");
-  task.space.keep_if([&](const Setting& knobs) {
-    return op.knobs.valid(task.spec, to_text(knobs), device.limits);
-  });
+  adopt_catalog(task, posing_as(device).device());
+  task.space.keep_if([&](const Setting& knobs) { return generator_takes(task, knobs, device); });
+}
+
+bool generator_takes(const Task& task, const Setting& knobs, const DeviceInfo& device) {
+  const auto valid = [&](const DeviceLimits& limits) {
+    return operator_named(task.key.op).knobs.valid(task.spec, to_text(knobs), limits);
+  };
+  // Some knobs are valid only on a small device, which has no room for a better choice.
+  return valid(widest_limits(device.limits.backend)) ||
+         (device.limits.backend == small_device.backend && valid(small_device) &&
+          valid(device.limits));
 }
 
 Setting completed(Setting knobs, const Task& task) {
-  knobs.insert(task.defaults.begin(), task.defaults.end());
+  if (task.recipe.foreign) return knobs;
+  for (const BackendTraits& backend : all_backends) {
+    if (task.key.backend != backend.name) continue;
+    for (const Knob& knob : operator_named(task.key.op).knobs.declared(task.spec, backend.id)) {
+      knobs.emplace(knob.name, std::to_string(knob.default_value));
+    }
+  }
   return knobs;
 }
 
-void narrow(Task& task, const DeviceInfo& device, std::size_t count, std::uint32_t seed) {
+void narrow(Task& task, std::size_t count, std::uint32_t seed) {
   Space& space = task.space;
   std::set<Setting> kept{compiled_knobs(task, task.defaults)};
-  const Context context = posing_as(device);
-  for (const detail::Kernel& kernel :
-       built_kernels(task.key.op, task.key.variant, context.device())) {
-    if (kernel.entry)
-      kept.insert(compiled_knobs(task, completed(parse_assignments(kernel.knobs), task)));
-  }
+  for (const auto& [knobs, kernel] : task.built_in) kept.insert(knobs);
   std::vector<Space::Point> order;
   if (const auto start = space.find(task.defaults)) order = space.neighbours(*start);
   for (const Space::Point point : propose(Strategy::random, space, {}, space.points.size(), seed)) {

@@ -17,17 +17,26 @@ struct Request {
   std::filesystem::path space;
 };
 
-// Each with every candidate that the device allows. A workload's tasks are adjacent.
+// Each with every candidate that its generator takes. A workload's tasks are adjacent.
 std::vector<Task> plan_tasks(const Request& request, const DeviceInfo& device);
 
-// Drops the candidates that exceed the device's limits, and puts its name in the key.
+// The task that a record is the winner of, with no candidates. Throws if this build has none.
+Task task_of_record(const Key& key, const DeviceInfo& device);
+void require_generator(const Task& task);
+
+// Whether the knobs are valid together. Whether they also fit the device is known only from their
+// generated code. Throws std::invalid_argument for a knob or a value that is not declared.
+bool generator_takes(const Task& task, const Setting& knobs, const DeviceInfo& device);
+
+// Gives the task the device's name, its default and its built-in kernels, and drops the candidates
+// that the generator does not take.
 void fit_to_device(Task& task, const DeviceInfo& device);
 
 // Keeps the candidates of `count` compiled kernels: first the default, the tunings in this build
 // and the default's neighbours, then a random sample.
-void narrow(Task& task, const DeviceInfo& device, std::size_t count, std::uint32_t seed);
+void narrow(Task& task, std::size_t count, std::uint32_t seed);
 
-// `knobs` with the default for each one that it leaves out.
+// `knobs` with the declared default for each one that it leaves out.
 Setting completed(Setting knobs, const Task& task);
 
 }  // namespace sylvite::tune

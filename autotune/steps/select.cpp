@@ -88,8 +88,13 @@ std::vector<Result> without_slowdowns(const std::vector<Result>& results) {
 Record record_of(const History& history, const Verdict& verdict,
                  const std::vector<Result>& results) {
   const Verdict& whole = whole_call(history.key, verdict, results);
-  return {history.key, verdict.winner, history.defaults, whole.microseconds,
-          whole.default_microseconds};
+  const bool is_default = verdict.winner == history.defaults;
+  return {history.key,
+          verdict.winner,
+          history.defaults,
+          whole.microseconds,
+          whole.default_microseconds,
+          is_default ? history.key.default_code : verdict.code};
 }
 
 void merge(std::vector<Record>& records, const Result& result, const std::vector<Result>& results) {
@@ -97,7 +102,11 @@ void merge(std::vector<Record>& records, const Result& result, const std::vector
   const auto old = std::find_if(records.begin(), records.end(), [&](const Record& each) {
     return each.key.same_slot(history.key);
   });
-  const bool current = old != records.end() && old->key.same_build(history.key);
+  // `retime` has checked and timed this record since the logs last had anything to say of it.
+  if (old != records.end() && old->retimed > latest_verdict(history)) return;
+  const Trial* trial = old == records.end() ? nullptr : history.find(old->knobs);
+  const bool current = old != records.end() && old->key.same_code(history.key) &&
+                       (!trial || old->code.empty() || trial->code == old->code);
   const bool refuted = current && history.failed(old->knobs);
   if (!result.verdict) {
     if (refuted) records.erase(old);
@@ -108,10 +117,10 @@ void merge(std::vector<Record>& records, const Result& result, const std::vector
     records.push_back(record);
     return;
   }
-  // A record that these logs never raced against yields only to a greater speed-up.
+  // If these logs never timed the old record's knobs against the winner, the greater speed-up
+  // stays.
   const bool raced = old->knobs == result.verdict->incumbent || old->knobs == record.knobs;
-  const bool faster = record.default_microseconds / record.microseconds >
-                      old->default_microseconds / old->microseconds;
+  const bool faster = record.speedup() > old->speedup();
   if (!current || refuted || raced || faster) *old = record;
 }
 
@@ -141,8 +150,8 @@ bool select_winners(const std::vector<fs::path>& logs, const fs::path& out) {
   fs::create_directories(out / "t4");
   for (const Result& result : results) {
     const Key& key = result.history->key;
-    const std::string name =
-        slug(key.variant + ' ' + key.backend) + '-' + digest({key.device, key.call, key.sources});
+    const std::string name = slug(key.variant + ' ' + key.backend) + '-' +
+                             digest({key.device, key.call, key.code_or_sources()});
     replace_file(out / "t4" / (name + ".json"), to_t4(*result.history));
   }
   replace_file(out / "report.html", report_html(results));

@@ -62,7 +62,7 @@ def _checker_rows(options: Options, operator: str) -> str:
     variants = ""
     for v in read.variants(options.full, options.variants):
         on_metal = "true" if "metal" in v.backends else "false"
-        variants += f'{{"{v.name}", {{"{v.generator}", "{v.spec}", "{v.spec}", {on_metal}}}}},\n'
+        variants += f'{{"{v.name}", {{"{v.generator}", {on_metal}}}}},\n'
     workloads = "".join(f'{{"{w.name}", "{w.on}", "{w.call}"}},\n' for w in read.workloads)
     return cmake_call("set", "variant_rows", variants) + cmake_call(
         "set", "workload_rows", workloads

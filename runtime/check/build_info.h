@@ -13,8 +13,6 @@ namespace sylvite::checker {
 
 struct BuiltVariant {
   std::string generator;  // Its registered name.
-  std::string cpu_sources;
-  std::string gpu_sources;
   bool on_metal;
 };
 

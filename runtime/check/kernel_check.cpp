@@ -6,6 +6,8 @@
 
 #include "runtime/check/staged_problem.h"
 #include "runtime/core/context.h"
+#include "runtime/core/device_fit.h"
+#include "runtime/core/error.h"
 #include "runtime/core/tensor.h"
 
 namespace sylvite::checker {
@@ -61,7 +63,7 @@ thread_local struct {
 
 std::vector<detail::Kernel> kernels_for(const BuiltOperator& op, const Device& device) {
   std::vector<detail::Kernel> kernels;
-  for (const auto& [variant, sources] : op.variants) {
+  for (const auto& [variant, built] : op.variants) {
     std::set<std::string> schedules;  // The catalog lists the best level of CPU first.
     for (const detail::Kernel& kernel : built_kernels(op.name, variant, device)) {
       const detail::Tuning& tuning = kernel.tuning;
@@ -108,16 +110,14 @@ Problems problems_for(const Context& context, const BuiltOperator& op, const det
 KernelCheck check_kernel(const Context& context, const BuiltOperator& op,
                          const detail::Kernel& kernel, CheckOptions options) {
   KernelCheck result;
-  if (!op.knobs.valid(kernel.spec, kernel.knobs, limits_of(context.device()))) {
-    result.skipped = "it exceeds the device's threads or shared memory";
-    return result;
-  }
   context.get()->overrides = {kernel};
   context.get()->overrides[0].entry = [](void** arguments) {
     watched.launched = true;
     return watched.entry(arguments);
   };
   try {
+    const std::string shortfall = detail::shortfall(kernel, *context.get());
+    if (!shortfall.empty()) detail::fail(SYLVITE_UNAVAILABLE, "it ", shortfall);
     Problems problems = problems_for(context, op, kernel, &result.skipped);
     for (auto& problem : problems) {
       watched = {kernel.entry, false};

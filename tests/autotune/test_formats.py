@@ -4,7 +4,7 @@ import copy
 import json
 
 import pytest
-from tuner import BUILD, SOURCE, records, tune
+from tuner import BUILD, SOURCE, faulty, records, tune
 
 CORPUS = SOURCE / "tests/fuzz/corpus"
 KEY = {"operator": "zoom", "variant": "zoom", "device": "A", "architecture": "a", "backend": "cpu"}
@@ -53,6 +53,8 @@ def test_every_wrongly_typed_key_is_named_with_its_file(name, tmp_path):
         "plan": ["build", tmp_path],
     }[name]
     document = json.loads((CORPUS / name).read_text())
+    if name == "tuning.json":
+        document["records"][0] |= {"code": "1" * 16, "default_code": "2" * 16, "retimed": 1}
     for path, wrong in [("version", document | {"version": "1"}), *spoiled(document)]:
         file.write_text(json.dumps(wrong))
         assert f"{file} is damaged: '{path}' must be" in tune(*command, status=1).stderr
@@ -85,6 +87,30 @@ def test_a_logged_winner_that_was_slower_than_the_default_is_not_recorded(tmp_pa
     tune("select", write_log(tmp_path, log_lines(2, 104)), "--out", tmp_path)
     (record,) = records(tmp_path)
     assert (record["knobs"], record["microseconds"]) == ({"tile": 1}, 100)
+
+
+def test_a_log_whose_lines_run_together_is_refused_and_left_whole(tmp_path):
+    log = tmp_path / "trials.jsonl"
+    content = write_log(tmp_path, log_lines(1, 100)).read_bytes().replace(b"\n", b"\r")
+    log.write_bytes(content)
+    command = [*faulty(tmp_path, {"repeats": [1]}), "--out", tmp_path]
+    assert f"{log}, line 1 is damaged" in tune(*command, status=1).stderr
+    assert log.read_bytes() == content
+
+
+def test_devices_named_in_any_script_get_a_file_each(tmp_path):
+    for device in ["显卡", "видеокарта"]:
+        lines = [line | {"device": device} for line in log_lines(2, 50)]
+        tune("select", write_log(tmp_path, lines), "--out", tmp_path)
+    assert len(list(tmp_path.glob("[!.]*.json"))) == 2
+
+
+def test_a_version_1_record_stays_whole_in_a_version_2_file(tmp_path):
+    old = (CORPUS / "tuning.json").read_text()
+    (tmp_path / "a.json").write_text(old)
+    tune("select", write_log(tmp_path, log_lines(2, 50)), "--out", tmp_path)
+    assert json.loads((tmp_path / "a.json").read_text())["version"] == 2
+    assert [r for r in records(tmp_path) if r["operator"] != "zoom"] == json.loads(old)["records"]
 
 
 def test_rewriting_a_tuning_file_keeps_its_link_and_its_mode(tmp_path):

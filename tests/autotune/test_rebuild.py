@@ -33,7 +33,7 @@ class Rebuild:
 
     def configure(self, content, backends="cpu", status=0):
         if not isinstance(content, str):
-            content = json.dumps({"version": 1, "records": content})
+            content = json.dumps({"version": 2, "records": content})
         self.file.write_text(content)
         inherited = ["Halide_DIR", "CMAKE_CXX_COMPILER", "CMAKE_MAKE_PROGRAM"]
         result = run(
@@ -71,8 +71,13 @@ def rebuild(tmp_path_factory):
 def encode(tuned):
     """The tuner's record of the encoder, with knobs that it tried and that are not the default."""
     (record,) = (record for record in records(tuned) if record["variant"] == ENCODE)
-    tried = [t["knobs"] for t in logged(tuned) if t["knobs"].keys() == record["knobs"].keys()]
-    return record | {"knobs": next(knobs for knobs in tried if knobs != record["default_knobs"])}
+    trial = next(
+        trial
+        for trial in logged(tuned)
+        if trial["knobs"].keys() == record["knobs"].keys()
+        and trial["knobs"] != record["default_knobs"]
+    )
+    return record | {"knobs": trial["knobs"], "code": trial["code"]}
 
 
 def names(line, knobs):
@@ -93,7 +98,7 @@ def test_another_program_gets_the_tuned_schedules(tuned, rebuild):
 
 def test_dispatch_goes_by_device_then_architecture_then_size(encode, rebuild):
     odd_name = 'B "quoted"; \\ @rows@ ${x}'
-    plain = encode | {"knobs": encode["default_knobs"]}
+    plain = encode | {"knobs": encode["default_knobs"], "code": encode["default_code"]}
     rebuild.configure(
         [
             plain | {"device": "A", "workload": "wide", "call": "wide", "size": 4000},
@@ -152,7 +157,7 @@ def test_identical_knob_sets_compile_once(encode, rebuild, tmp_path):
     )
     default = task["default"]
     changed = default | {"tile_rows": default["tile_rows"] // 2}
-    common = encode | {key: task[key] for key in ["backend", "sources"]}
+    common = encode | {key: task[key] for key in ["backend", "default_code"]}
     settings = [default, default | {"registers": 64}, changed, changed | {"registers": 128}]
     rebuild.configure(
         [
@@ -173,6 +178,7 @@ def test_identical_knob_sets_compile_once(encode, rebuild, tmp_path):
         (lambda text: text[:-20], "is damaged"),
         (lambda text: "", "is damaged"),
         (lambda text: text.replace('"size"', '"sighs"'), "is damaged"),
+        (lambda text: text.replace('"version": 1', '"version": "1"'), "is damaged: 'version'"),
         (lambda text: text.replace('"version": 1', '"version": 3'), "has version 3"),
     ],
 )
@@ -181,10 +187,10 @@ def test_a_damaged_file_stops_the_build_by_name(encode, rebuild, damage, words):
     assert f"{rebuild.file} {words}" in rebuild.configure(content, status=1)
 
 
-def test_a_plan_from_other_sources_is_refused(encode, tmp_path):
+def test_a_plan_of_other_code_is_refused(encode, tmp_path):
     tune("plan", "--op", "jpeg", "--device", "cpu", "--out", tmp_path)
     plan = tmp_path / "plan"
-    plan.write_text(plan.read_text().replace(encode["sources"], "0" * 16))
+    plan.write_text(plan.read_text().replace(encode["default_code"], "0" * 16))
     assert "from another build" in tune("measure", tmp_path, status=1).stderr
 
 

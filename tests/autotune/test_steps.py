@@ -52,13 +52,13 @@ def test_shards_split_the_candidates_and_their_logs_merge(bundle, tmp_path):
     assert [record["knobs"] for record in records(tmp_path)] == [best["winner"]]
 
 
-def test_select_keeps_other_records_and_replaces_a_stale_one(bundle, tmp_path):
+def test_select_keeps_other_records_and_replaces_one_of_other_code(bundle, tmp_path):
     tune("select", bundle, "--out", tmp_path)
     (fresh,) = records(tmp_path)
     # 1.1 * 100 is a hair over 110.
     other = fresh | {"operator": "zoom", "variant": "zoom", "microseconds": 1.1}
-    stale = fresh | {"halide": "20.0.0", "knobs": {"repeats": 5}, "microseconds": 0.01}
-    tuning_file(tmp_path).write_text(json.dumps({"version": 1, "records": [other, stale]}))
+    older = fresh | {"halide": "20.0.0", "knobs": {"repeats": 5}, "microseconds": 0.01}
+    tuning_file(tmp_path).write_text(json.dumps({"version": 1, "records": [other, older]}))
     tune("select", bundle, "--out", tmp_path)
     assert records(tmp_path) == [fresh, other]
 
@@ -79,7 +79,7 @@ def test_a_winner_that_failed_in_any_log_is_not_selected(bundle, tmp_path):
         (lambda text: text[: len(text) // 2], "is damaged"),
         (lambda text: "", "is damaged"),
         (lambda text: text.replace('"knobs"', '"knob"'), "is damaged"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "version 2"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "version 3"),
     ],
 )
 def test_a_damaged_tuning_file_is_named_and_left_alone(bundle, tmp_path, damage, words):

@@ -113,6 +113,16 @@ def test_an_interrupted_run_resumes_and_repeats_no_trial(tmp_path, stop):
     assert statuses(tmp_path) == {None: "ok", "hang": "hang", "crash": "crash", "none": "ok"}
 
 
+def test_a_version_1_log_of_the_same_generator_resumes(survived, tmp_path):
+    lines = [json.loads(line) for line in (survived / "trials.jsonl").read_text().splitlines()]
+    with (tmp_path / "trials.jsonl").open("w") as log:
+        for line in lines:
+            line.pop("code", None)
+            print(json.dumps(line | {"version": 1}).replace("default_code", "sources"), file=log)
+    tune(*faulty(tmp_path, {"fault": list(FAULTS)}), "--out", tmp_path)
+    assert len(logged(tmp_path)) == len(logged(survived))
+
+
 def test_the_budget_outranks_a_hang_and_does_not_blame_it(tmp_path):
     arguments = [*faulty(tmp_path, {"fault": ["hang"]}), "--deadline", "1h", "--out", tmp_path]
     start = time.monotonic()

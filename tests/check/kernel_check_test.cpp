@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "runtime/check/device_info.h"
+
 namespace sylvite::checker {
 namespace {
 
@@ -13,6 +15,17 @@ TEST(KernelCheck, AKernelThatWritesNothingFails) {
   EXPECT_EQ(check_kernel(context, op, kernel).failure, "");
   kernel.entry = [](void**) { return 0; };
   EXPECT_NE(check_kernel(context, op, kernel).failure, "");
+}
+
+TEST(KernelCheck, AKernelThatExceedsTheDeviceIsSkippedWithTheLimit) {
+  if (!detail::is_built(SYLVITE_OPENCL)) GTEST_SKIP() << "this build has no OpenCL back end";
+  const DeviceInfo tiny{"opencl:0", "tiny", "", {SYLVITE_OPENCL, 1, 1}};
+  const Context context = posing_as(tiny);
+  const BuiltOperator& op = build_info().operators.at(0);
+  const KernelCheck check = check_kernel(context, op, kernels_for(op, context.device()).at(0));
+  EXPECT_EQ(check.calls, 0);
+  EXPECT_NE(check.skipped.find("threads a block, and opencl:0 allows 1"), std::string::npos)
+      << check.skipped;
 }
 
 }  // namespace

@@ -96,9 +96,9 @@ def test_a_tuning_from_windows_reaches_an_emitted_kernel(emit, tmp_path):
     assert "AArch64" in run("readelf", "--file-header", kernel.with_suffix(".a"))
     assert "int skeleton_radius1(" in kernel.with_suffix(".h").read_text()
 
-    file.write_text(file.read_text().replace(tuning["records"][0]["sources"], "0" * 16))
-    assert "source has changed" in emit(TARGET=target, TUNING=file)
-    assert "* 512" not in kernel.read_text()
+    file.write_text(file.read_text().replace(tuning["records"][0]["code"], "0" * 16))
+    emit(TARGET=target, TUNING=file)
+    assert "* 512" in kernel.read_text()
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,15 @@ class SimulatedLab : public Lab {
     for (const Setting& knobs : candidates) screened.push_back(knobs.at("tile"));
     return {candidates.size(), Outcome{}};
   }
+  std::vector<std::optional<std::string>> codes(const Task& /*task*/,
+                                                const std::vector<Setting>& candidates,
+                                                Deadline /*deadline*/) override {
+    std::vector<std::optional<std::string>> hashes;
+    hashes.reserve(candidates.size());
+    for (const Setting& knobs : candidates)
+      hashes.emplace_back(knobs.at("tile") == edited ? "new" : "old");
+    return hashes;
+  }
   Outcome check(const Task& /*task*/, const Lineup& lineup, Deadline /*deadline*/) override {
     const std::string& tile = lineup.back().knobs.at("tile");
     return {tile == right_only_once && ++checks_ > 1 ? Status::wrong : Status::ok, ""};
@@ -32,6 +41,7 @@ class SimulatedLab : public Lab {
 
   std::function<double(const std::string&)> true_time = [](const std::string&) { return 100; };
   std::string right_only_once;
+  std::string edited;  // The tile whose code has changed.
   std::vector<std::string> screened;
 
  private:
@@ -61,6 +71,7 @@ class SessionTest : public testing::Test {
     TrialLog log(folder_.path() / log_name);
     Session session(task_, {{"tile", incumbent}}, lab, log);
     const Deadline ample = Deadline::in(1000);
+    session.forget_other_code(ample);
     session.search({Strategy::climb, 4, trials, 1}, ample, ample, [](const History&) {});
     return session.decide({}, ample, ample).value();
   }
@@ -122,6 +133,19 @@ TEST_F(SessionTest, AFinalistThatFailsItsSecondCheckIsBarred) {
   };
   lab.right_only_once = "3";
   EXPECT_EQ(tune(lab, "log"), "4");
+}
+
+TEST_F(SessionTest, AFailureOfOtherCodeIsTriedAgain) {
+  SimulatedLab before(1);
+  before.true_time = [](const std::string& tile) { return tile == "3" ? 50 : 100; };
+  before.right_only_once = "3";
+  EXPECT_EQ(tune(before, "log"), "0");
+
+  SimulatedLab after(1);
+  after.true_time = before.true_time;
+  after.edited = "3";
+  for (int run = 0; run < 2; ++run) EXPECT_EQ(tune(after, "log"), "3");
+  EXPECT_EQ(after.screened, std::vector<std::string>{"3"});
 }
 
 TEST_F(SessionTest, AResumedSearchTriesEachCandidateOnce) {
