@@ -13,9 +13,10 @@ foreach(module Targets Planner Operator)
   include(${PROJECT_SOURCE_DIR}/cmake/${module}.cmake)
 endforeach()
 
+# In a build that borrows its generators, this is a link.
+file(REAL_PATH ${SYLVITE_BUILD}/generators/jpeg_generator generator)
 add_executable(jpeg_generator IMPORTED)
-set_target_properties(jpeg_generator PROPERTIES
-                      IMPORTED_LOCATION ${SYLVITE_BUILD}/generators/jpeg_generator)
+set_target_properties(jpeg_generator PROPERTIES IMPORTED_LOCATION ${generator})
 add_library(sylvite_internal OBJECT)
 target_include_directories(sylvite_internal PUBLIC
                            ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/runtime/include)
