@@ -8,7 +8,9 @@ namespace sylvite::tune {
 namespace {
 
 std::string failure_text(const Outcome& outcome) {
-  return std::string("failed (") + name_of(outcome.status) + "): " + outcome.detail;
+  // A compiler's messages may run to thousands of lines.
+  const std::string first_line = outcome.detail.substr(0, outcome.detail.find('\n'));
+  return std::string("failed (") + name_of(outcome.status) + "): " + first_line;
 }
 
 std::string why_invalid(const Task& task, const Setting& knobs, const DeviceInfo& device) try {

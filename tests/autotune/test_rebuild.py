@@ -156,7 +156,7 @@ def test_identical_knob_sets_compile_once(encode, rebuild, tmp_path):
         t for t in json.loads((tmp_path / "plan").read_text())["tasks"] if t["variant"] == ENCODE
     )
     default = task["default"]
-    changed = default | {"tile_rows": default["tile_rows"] // 2}
+    changed = default | {"tile_rows": default["tile_rows"] * 2}
     common = encode | {key: task[key] for key in ["backend", "default_code"]}
     settings = [default, default | {"registers": 64}, changed, changed | {"registers": 128}]
     rebuild.configure(
