@@ -3,7 +3,7 @@
 #include "generators/compiler/operator_generator.h"
 #include "generators/compiler/signature.h"
 #include "generators/primitives/real.h"
-#include "generators/upfirdn2d/algorithm.h"
+#include "generators/upfirdn2d/decomposition.h"
 #include "schedules/upfirdn2d/schedule.h"
 
 namespace sylvite::upfirdn2d {

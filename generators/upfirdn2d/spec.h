@@ -6,7 +6,7 @@
 namespace sylvite::upfirdn2d {
 
 struct Spec {
-  // They differ where one side is the scratch between two passes.
+  // The types of the input and the output. They differ where one is the scratch between two passes.
   Element from = Element::f32;
   Element to = Element::f32;
   // The same along both axes. A variant that leaves them at 0 takes any, at run time.

@@ -10,7 +10,7 @@ void schedule_gpu(Stages& s, const Spec& spec, const Knobs& knobs) {
   const Var block("block");
   const Var thread("thread");
   const auto guard = TailStrategy::GuardWithIf;
-  // Threads run on from one row into the next, so narrow planes waste none.
+  // Threads are numbered across the ends of rows, so a narrow plane leaves none of them idle.
   const auto spread = [&](Stage stage, const Var& inner, const Var& middle, const Var& outer) {
     stage.fuse(inner, middle, thread)
         .split(thread, block, thread, knobs.threads, guard)
@@ -28,9 +28,10 @@ void schedule_gpu(Stages& s, const Spec& spec, const Knobs& knobs) {
     return;
   }
 
-  // A thread owns a strip of a few columns. Strips are whole where they can be: behind a guard on
-  // each row, the compiler issues the loads one row at a time, which halves the speed. The last one
-  // moves inwards by whole periods of `up` rows, so that its phases stay.
+  // A thread owns a strip of a few columns. If each row has a bounds check, the compiler issues the
+  // loads one row at a time, which halves the speed. So where the plane is large enough, the last
+  // strip overlaps the one before it and needs no check. It moves by a multiple of `up` rows, so
+  // that each row keeps its phase.
   const Var column("column");
   const Var phase("phase");
   const auto in_strips = [&](Stage stage, TailStrategy last_strip, TailStrategy last_period) {

@@ -7,8 +7,8 @@ namespace sylvite::upfirdn2d {
 
 struct Knobs : GpuKnobs {
   int threads = 0;
-  int columns = 1;  // Of a strip.
-  int rows = 0;     // Of a GPU thread's strip, or of a CPU task.
+  int columns = 1;  // Of the strip of outputs that a GPU thread computes.
+  int rows = 0;     // Of that strip, or of a CPU task.
 
   void declare(const Spec& spec, sylvite_backend backend, KnobList& knob) {
     if (backend == SYLVITE_CPU) {

@@ -2,7 +2,7 @@
 
 #include <Halide.h>
 
-#include "generators/upfirdn2d/algorithm.h"
+#include "generators/upfirdn2d/decomposition.h"
 #include "schedules/common/buffers.h"
 #include "schedules/upfirdn2d/knobs.h"
 

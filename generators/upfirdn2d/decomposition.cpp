@@ -1,4 +1,4 @@
-#include "generators/upfirdn2d/algorithm.h"
+#include "generators/upfirdn2d/decomposition.h"
 
 #include "generators/primitives/real.h"
 #include "generators/primitives/zero_padding.h"
@@ -8,11 +8,11 @@ namespace {
 
 using namespace Halide;
 
-// The `k`th input under the filter of an output, and the tap that it meets.
-struct Meeting {
+// Which input and which tap are multiplied in the `k`th term of an output's sum.
+struct Product {
   Expr input, tap;
 
-  Meeting(const Axis& axis, const Expr& output, const Expr& k) {
+  Product(const Axis& axis, const Expr& output, const Expr& k) {
     const Expr position = cast<uint32_t>(output * axis.down + axis.lag);
     const Expr up = cast<uint32_t>(axis.up);
     input = cast<int>(position / up) + k - axis.margin;
@@ -25,8 +25,8 @@ Expr define_generic(Stages& s, const Inputs& in, const Spec& spec, const Machine
   const Expr height = in.filter.height();
   s.window =
       RDom(0, (width - 1) / in.along_x.up + 1, 0, (height - 1) / in.along_y.up + 1, "window");
-  const Meeting column(in.along_x, s.x, s.window.x);
-  const Meeting row(in.along_y, s.y, s.window.y);
+  const Product column(in.along_x, s.x, s.window.x);
+  const Product row(in.along_y, s.y, s.window.y);
 
   const Expr bias = plane_bias(in.bias, in.has_bias, s.plane, spec.from, machine);
   const Expr sample =
@@ -41,7 +41,7 @@ Expr define_generic(Stages& s, const Inputs& in, const Spec& spec, const Machine
   return in.gain * s.filtered(s.x, s.y, s.plane);
 }
 
-// One of the factors is 1. `filtered` is the result for no lag, so that its phases are fixed.
+// Either `up` or `down` is 1, so a lag only shifts the result. `filtered` is the result for no lag.
 Expr define_fixed(Stages& s, const Inputs& in, const Spec& spec, const Machine& machine) {
   s.padded(s.x, s.y, s.plane) =
       padded_sample(in.input, {s.x - in.along_x.margin, s.y - in.along_y.margin, s.plane}, Expr(),
@@ -62,7 +62,7 @@ Expr define_fixed(Stages& s, const Inputs& in, const Spec& spec, const Machine& 
     });
   });
 
-  // A choice among rows, unlike an index, leaves them in registers.
+  // Registers cannot be indexed at run time, so the lag along y selects among the possible rows.
   const Expr column = s.x + clamp(in.along_x.lag, 0, spec.up - 1);
   std::vector<Expr> by_lag(spec.up);
   for (int lag = 0; lag < spec.up; ++lag) by_lag[lag] = s.filtered(column, s.y + lag, s.plane);
