@@ -2,14 +2,14 @@
 
 #include "generators/compiler/operator_generator.h"
 #include "generators/compiler/signature.h"
-#include "generators/concat/algorithm.h"
+#include "generators/concat/decomposition.h"
 #include "schedules/common/buffers.h"
 #include "schedules/concat/schedule.h"
 
 namespace sylvite::concat {
 namespace {
 
-// Every unit is whole and aligned.
+// Promises Halide that every unit is contiguous and aligned, so that it can be moved as a vector.
 void constrain(Halide::OutputImageParam buffer, const Spec& spec) {
   start_at_zero(buffer);
   buffer.dim(0).set_extent(spec.words());
@@ -31,7 +31,8 @@ class ConcatRows : public OperatorGenerator<ConcatRows, Spec, Knobs> {
  public:
   void configure() {
     const Spec shape = spec();
-    // The library has checked its buffers, and checking so many again is a sixth of its host time.
+    // libsylvite has checked the buffers. Checking so many again would take a sixth of a call's
+    // time on the host.
     if (shape.slots > 16 && get_target().has_feature(Target::NoBoundsQuery))
       target.set(get_target().with_feature(Target::NoAsserts));
     in_.arrays.resize(shape.slots);
@@ -42,9 +43,9 @@ class ConcatRows : public OperatorGenerator<ConcatRows, Spec, Knobs> {
     }
     in_.width.declare(add_, "width");
     add_.scalar(in_.rows, "rows");
-    add_.scalar(in_.hands, "hands");
-    add_.scalar(in_.one_column_a_hand, "one_column_a_hand", Halide::Bool());
-    add_.scalar(in_.rows_per_round, "rows_per_round");
+    add_.scalar(in_.grid_size, "grid_size");
+    add_.scalar(in_.stride_is_rows, "stride_is_rows", Halide::Bool());
+    add_.scalar(in_.rows_per_stride, "rows_per_stride");
     output_ = add_output<Func>("output", word_type(shape), shape.rank());
   }
 

@@ -11,8 +11,8 @@ inline constexpr int strided_rank = 4;
 inline constexpr int widest_unit = 16;
 
 struct Spec {
-  int unit = 1;   // The bytes that move as one.
-  int slots = 0;  // Inputs whose rows one launch joins. With none, it copies one of any strides.
+  int unit = 1;   // The bytes that one load and one store move.
+  int slots = 0;  // How many inputs one launch joins. With 0, it copies one input of any strides.
 
   void declare(SpecFields& field) {
     field("unit", unit);

@@ -4,16 +4,18 @@ namespace sylvite::concat {
 
 using namespace Halide;
 
-// A thread is a hand. It loads all its items before it stores one, to keep enough bytes in flight.
+// A thread loads all its items before it stores one, to keep enough bytes in flight.
 void schedule_gpu(RowStages& s, const Spec& spec, const Knobs& knobs,
                   const BackendTraits& backend) {
   const RVar block("block");
-  const RVar& thread = s.dealt.y;
-  s.output.gpu_single_thread();  // It stores nothing, but Halide would want host memory for it.
+  const RVar& thread = s.moves.y;
+  // The pure definition is `undef` and stores nothing. Left on the host, it would still make Halide
+  // ask for a host copy of the output.
+  s.output.gpu_single_thread();
   Stage store = s.output.update();
   store.allow_race_conditions()
-      .reorder(s.word, s.dealt.x, thread)
-      .unroll(s.dealt.x)
+      .reorder(s.word, s.moves.x, thread)
+      .unroll(s.moves.x)
       .split(thread, block, thread, knobs.threads, TailStrategy::GuardWithIf)
       .gpu_threads(thread)
       .gpu_blocks(block)
@@ -21,7 +23,7 @@ void schedule_gpu(RowStages& s, const Spec& spec, const Knobs& knobs,
   s.fetched.compute_at(s.output, thread)
       .store_in(MemoryType::Register)
       .bound_extent(s.item, knobs.items)
-      .bound_extent(s.hand, 1)
+      .bound_extent(s.thread, 1)
       .unroll(s.item);
   if (spec.words() > 1) {
     store.vectorize(s.word);
@@ -32,8 +34,8 @@ void schedule_gpu(RowStages& s, const Spec& spec, const Knobs& knobs,
       s.fetched.unroll(s.word);
     }
   }
-  // The widest units are bound by memory either way.
-  if (spec.unit < widest_unit) store.specialize(s.one_column_a_hand);
+  // With the widest units, memory limits the speed, so saving divisions gains nothing.
+  if (spec.unit < widest_unit) store.specialize(s.stride_is_rows);
 }
 
 void schedule_gpu(CopyStages& s, const Knobs& knobs) {

@@ -2,7 +2,7 @@
 
 #include <Halide.h>
 
-#include "generators/concat/algorithm.h"
+#include "generators/concat/decomposition.h"
 #include "schedules/concat/knobs.h"
 
 namespace sylvite::concat {

@@ -48,19 +48,19 @@ void launch_group(Call& call, const ConcatVariants::Choice& choice,
     for (std::size_t slot = group.size(); slot < static_cast<std::size_t>(spec.slots); ++slot) {
       arguments.array(slot, unread).start(slot, static_cast<int32_t>(width));
     }
-    // Each round takes whole rows, unless that would copy many of them twice.
+    // The stride between a thread's items is whole rows, unless that would copy many of them twice.
     const int64_t items = choice.knobs.items;
     const bool whole_rows = count >= 8 * items;
-    const int64_t rows_per_round = divide_up(count, items);
-    const int64_t workers = whole_rows ? rows_per_round * width : divide_up(count * width, items);
+    const int64_t rows_per_stride = divide_up(count, items);
+    const int64_t threads = whole_rows ? rows_per_stride * width : divide_up(count * width, items);
     const Divisor by_width(width);
     arguments.width(by_width.value)
         .width_multiplier(by_width.multiplier)
         .width_shift(by_width.shift)
         .rows(static_cast<int32_t>(count))
-        .hands(static_cast<int32_t>(workers))
-        .one_column_a_hand(whole_rows)
-        .rows_per_round(static_cast<int32_t>(rows_per_round))
+        .grid_size(static_cast<int32_t>(threads))
+        .stride_is_rows(whole_rows)
+        .rows_per_stride(static_cast<int32_t>(rows_per_stride))
         .output(as_units(out));
     call.launch(choice, arguments);
   }
