@@ -5,20 +5,24 @@ target_link_libraries(sylvite_test_support PUBLIC sylvite_internal GTest::gtest_
 target_compile_options(sylvite_test_support PUBLIC -O1)
 target_precompile_headers(sylvite_test_support PRIVATE <gtest/gtest.h> <random> <sylvite/core.hpp>)
 
-# One program from the folder's sources, linked with the further libraries given. Suites that run
-# on each back end become one CTest test for each, so that they share the cores.
+# A program's cases for the CPU and for GPUs become two CTest tests, so that they share the cores.
+function(sylvite_register_test name)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  add_test(NAME ${name} COMMAND ${name} --gtest_filter=-*/opencl:*/cuda
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  add_test(NAME ${name}_gpu COMMAND ${name} --gtest_filter=*/opencl:*/cuda
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+# One program from the folder's sources, linked with the further libraries given.
 function(sylvite_add_test name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE sylvite_test_support ${ARGN})
   target_compile_options(${name} PRIVATE -fPIC)
   target_precompile_headers(${name} REUSE_FROM sylvite_test_support)
-  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF
-                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-  add_test(NAME ${name} COMMAND ${name} --gtest_filter=-*/opencl:*/cuda
-           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  add_test(NAME ${name}_gpu COMMAND ${name} --gtest_filter=*/opencl:*/cuda
-           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  sylvite_register_test(${name})
 endfunction()
 
 # Runs pytest on the folder, with the NAME=value settings given in its environment.
