@@ -1,65 +1,28 @@
-// filtered_lrelu: add a bias, upsample, apply a leaky ReLU and a clamp, downsample.
+// filtered_lrelu: add a bias, upsample, apply a leaky ReLU and a clamp, and downsample.
 #pragma once
 
 #include <Halide.h>
 
-#include <vector>
+#include "generators/upfirdn2d/algorithm.h"
 
-#include "generators/compiler/machine.h"
-#include "generators/filtered_lrelu/spec.h"
-#include "generators/primitives/polyphase.h"
+namespace sylvite::filtered_lrelu::formula {
 
-namespace sylvite::filtered_lrelu {
+using upfirdn2d::formula::Planes;
 
-// Taps are in correlation order. A filter has either terms or dense taps.
-struct Filter {
-  struct Term {
-    Taps column;
-    Taps row;
-  };
-  std::vector<Term> terms;
-  Halide::ImageParam dense_taps;
+struct Options {
+  Halide::ImageParam fu, fd;  // x, y. A 1-D filter stands for its outer product with itself.
+  int up = 1, down = 1;
+  int left = 0, right = 0, top = 0, bottom = 0;  // The padding, in upsampled samples.
+  float gain = 1, slope = 0, clamp = 0;
+  bool flip_filter = false;
 };
 
-struct Inputs {
-  Halide::ImageParam input;  // x, y, plane
-  // The leading padding is `up * (margin + 1) - 1 - lag`, with the lag in [0, up). The rows of
-  // the upsampling terms come already delayed by `lag_x`.
-  Halide::Expr margin_x, margin_y, lag_x, lag_y;
-  Filter up_filter, down_filter;
-  Halide::Expr dense_gain;  // Terms have the gain in their taps.
-  Halide::Expr slope;
+Halide::Expr leaky_relu(const Halide::Expr& value, const Halide::Expr& slope);
 
-  // Unless signs are read.
-  Halide::ImageParam bias;
-  Halide::Expr has_bias, clamp;
-  Halide::Expr bend;  // (1 - slope) / (1 + slope)
+// `bias` has a value for each plane of `x`.
+Planes filtered_lrelu(const Planes& x, const Halide::Func& bias, const Options& options);
 
-  // If signs are read: sample (x, y) finds its own at (x + sign_x, y + sign_y).
-  Halide::ImageParam signs;  // y, word, plane
-  Halide::Expr sign_x, sign_y;
-};
+// The change of that result for a change `dx` of `x`. The backward pass is its transpose.
+Planes tangent(const Planes& x, const Halide::Func& bias, const Planes& dx, const Options& options);
 
-struct Stages {
-  Halide::Var x{"x"}, y{"y"}, term{"term"}, plane{"plane"};
-
-  Halide::Func padded{"padded"};        // The input with its bias, and zeros around it.
-  Halide::Func tall{"tall"};            // Upsampled along y, once for each term.
-  Halide::Func upsampled{"upsampled"};  // And along x.
-  Halide::Func activated{"activated"};
-  Halide::Func narrow{"narrow"};            // Downsampled along x, once for each term.
-  Halide::Func downsampled{"downsampled"};  // And along y.
-  Halide::Func stored{"stored"};            // Rounded to the element type.
-  Halide::Func output{"result"};
-
-  Halide::Func sign_words{"sign_words"};  // Written or read; x counts words.
-  Halide::Func signs{"packed_signs"};     // The second output.
-
-  // Dense filters only.
-  Halide::Func up_taps{"up_taps"}, down_taps{"down_taps"};
-  Halide::RDom up_row, down_column;
-};
-
-Stages define(const Inputs& inputs, const Spec& spec, const Machine& machine);
-
-}  // namespace sylvite::filtered_lrelu
+}  // namespace sylvite::filtered_lrelu::formula

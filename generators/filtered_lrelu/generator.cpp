@@ -2,7 +2,7 @@
 
 #include "generators/compiler/operator_generator.h"
 #include "generators/compiler/signature.h"
-#include "generators/filtered_lrelu/algorithm.h"
+#include "generators/filtered_lrelu/decomposition.h"
 #include "generators/primitives/real.h"
 #include "schedules/filtered_lrelu/schedule.h"
 

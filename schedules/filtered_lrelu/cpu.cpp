@@ -35,7 +35,7 @@ void schedule_cpu(Stages& s, Inputs& inputs, const Spec& spec, const Knobs& knob
     return stage.compute_at(s.output, tile_x).store_in(MemoryType::Stack).never_partition_all();
   };
 
-  // A copy of its own writes the output, which keeps the ragged edge out of the arithmetic.
+  // The output is a plain copy of `stored`, so only that copy has to handle a partial tile.
   s.output.tile(x, y, tile_x, tile_y, x, y, knobs.tile_width, knobs.tile_height, guard)
       .parallel(tile_y)
       .parallel(s.plane)

@@ -66,7 +66,8 @@ class GpuSchedule : Stages {
         .unroll(term)
         .unroll(group)
         .gpu_threads(y);
-    // The rows wait in registers for a barrier, and then take the place of the input.
+    // Each row stays in registers until every thread has read the input, and then overwrites the
+    // input in shared memory.
     in_registers(narrow, {output, tile_x_})
         .bound_extent(x, tile_.narrow_width)
         .bound_extent(y, tile_.sample_rows)
@@ -101,7 +102,8 @@ class GpuSchedule : Stages {
         .unroll(term)
         .gpu_threads(y)
         .compute_with(narrow, y);
-    // Word by word beside the activation, or the whole row stays in registers twice.
+    // Pack each word of signs as its samples are activated. Otherwise the whole row would be in
+    // registers twice, before and after the activation.
     const Var word("word");
     activated.bound_extent(x, tile_.sample_columns)
         .bound_extent(y, 1)
@@ -181,7 +183,8 @@ class GpuSchedule : Stages {
         .unroll(group);
   }
 
-  // In memory of their own, or they would take the input's before the rows can.
+  // Hoist these small buffers. Otherwise Halide gives them the shared memory that the input frees,
+  // and the narrow rows cannot reuse it.
   void share_taps(Func taps) {
     in_shared(taps)
         .hoist_storage(output, grid_x_)
@@ -201,8 +204,8 @@ class GpuSchedule : Stages {
   const Spec& spec_;
   Tile tile_;
   bool share_tall_;
-  Func shared_input_;     // Unless `tall` is shared instead.
-  Var grid_x_{"grid_x"};  // The blocks. Inside each, `tile_x_` runs once.
+  Func shared_input_;     // Undefined if `tall` is in shared memory instead.
+  Var grid_x_{"grid_x"};  // Over blocks. `tile_x_` runs once inside it, as a level to hoist out of.
   Var tile_x_{"tile_x"}, tile_y_{"tile_y"}, strip_{"strip"}, thread_{"thread"};
 
   LoopLevel row_;  // Inside the thread that owns a row.

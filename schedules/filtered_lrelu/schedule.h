@@ -3,7 +3,7 @@
 #include <Halide.h>
 
 #include "generators/compiler/passes.h"
-#include "generators/filtered_lrelu/algorithm.h"
+#include "generators/filtered_lrelu/decomposition.h"
 #include "schedules/common/buffers.h"
 #include "schedules/filtered_lrelu/knobs.h"
 

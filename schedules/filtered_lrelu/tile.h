@@ -49,14 +49,14 @@ struct Tile {
         (std::max(filled, narrow) + taps) * bytes_of(arithmetic_of(spec.type)) + signs * 4;
   }
 
-  int width, height;  // Of the output.
-  int sample_rows;
-  int narrow_width;
-  int sample_columns;
-  int input_columns;
-  int words;     // Of signs, in a row.
-  Strips fill;   // The first phase, from global to shared memory.
-  Strips drain;  // The last, from shared to global memory.
+  int width, height;   // Of the output.
+  int sample_rows;     // Upsampled rows, one for each thread at work.
+  int narrow_width;    // Of a row once it is downsampled along x.
+  int sample_columns;  // Of an upsampled row.
+  int input_columns;   // Of the input that such a row reads.
+  int words;           // Of signs, in a row.
+  Strips fill;         // The first phase, from global to shared memory.
+  Strips drain;        // The last, from shared to global memory.
   int shared_bytes;
 };
 
