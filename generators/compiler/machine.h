@@ -25,6 +25,9 @@ class Machine {
   // Whether a branch round a single element is cheap. It is for a GPU's thread, but in a CPU's
   // vector it becomes a masked access.
   [[nodiscard]] bool has_scalar_branches() const { return backend_->runs_in_blocks; }
+  // Whether a weighted sum of bytes is quickest as a dot product on the words that hold them. It is
+  // where there is an instruction for that, or no narrow lanes to unpack the bytes into.
+  [[nodiscard]] bool prefers_byte_dot_products() const { return backend_->runs_in_blocks; }
   [[nodiscard]] bool has_64_bit_types() const { return backend_->has_64_bit_types; }
   [[nodiscard]] bool has_float16_conversions() const { return converts_halves_; }
 

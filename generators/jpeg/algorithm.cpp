@@ -1,194 +1,150 @@
+// The steps are numbered as in docs/jpeg.md. `distort`, at the end, puts them together.
 #include "generators/jpeg/algorithm.h"
 
-#include "generators/jpeg/colour.h"
-#include "generators/jpeg/dct.h"
-#include "generators/primitives/packed.h"
-#include "generators/primitives/polyphase.h"
-#include "generators/primitives/zero_padding.h"
+#include "generators/jpeg/tables.h"
 
-namespace sylvite::jpeg {
+namespace sylvite::jpeg::formula {
 namespace {
 
 using namespace Halide;
 
-template <class Item>
-Eight eight(const Item& item) {
-  Eight items;
-  for (int i = 0; i < 8; ++i) items.push_back(item(i));
-  return items;
-}
+// value / 2^bits, with halves rounded up.
+Expr descale(const Expr& value, int bits) { return (value + (1 << (bits - 1))) >> bits; }
 
-std::vector<Expr> all(const FuncRef& values) {
-  return values.size() == 1 ? std::vector<Expr>{values} : Tuple(values).as_vector();
-}
+// A plane is a Func of (x, y) whose values are int32.
+class Steps {
+ public:
+  Steps(const ImageParam& picture, const Expr& quality, Sampling sampling)
+      : picture_(picture),
+        quality_(quality),
+        across_(sampling == Sampling::s420 || sampling == Sampling::s422 ? 2 : 1),
+        down_(sampling == Sampling::s420 ? 2 : 1),
+        last_column_((picture.dim(1).extent() - 1) / across_),
+        last_row_((picture.dim(2).extent() - 1) / down_) {
+    cosines_.for_each_element([&](int u, int x) { cosines_(u, x) = cosine(u, x); });
+    std::copy(base_steps.begin(), base_steps.end(), tables_.data());
+  }
 
-// Colour conversion and downsampling.
-void define_samples(EncodeStages& s, const Spec& spec, const Machine& machine) {
-  const PixelReader& in = s.reader;
-  const int rows = spec.rows_per_line();
-  const std::vector<Expr> pixel = all(in.pixels(in.i, in.strip, in.row, in.line, in.n));
-  s.ycbcr(in.i, s.component, in.strip, in.row, in.line, in.n) =
-      narrow(16,
-             spec.channels() == 1 ? byte_of(cast<uint32_t>(pixel[0]), 0)
-                                  : mux(s.component, to_ycbcr(pixel, machine)),
-             machine);
+  // The picture, padded to the right and downwards with its last pixel.
+  [[nodiscard]] Expr channel(int c) const {
+    return cast<int>(picture_(c, clamp(x_, 0, picture_.dim(1).extent() - 1),
+                              clamp(y_, 0, picture_.dim(2).extent() - 1)));
+  }
 
-  const auto component = [&](const Expr& which, const Expr& i, int row) -> Expr {
-    return s.ycbcr(i, which, in.strip, row, in.line, in.n);
-  };
-  // The mean of 2x2 or 2x1 samples, with a rounding bias that alternates by column.
-  s.stacked(in.i, s.component, in.strip, in.line, in.n) =
-      sum_of(rows, [&](int row) { return component(s.component, in.i, row); });
-  const auto halved = [&](int which, const Expr& i) {
-    const auto column = [&](const Expr& at) {
-      return s.stacked(at, which, in.strip, in.line, in.n);
+  // 1. RGB becomes YCbCr.
+  [[nodiscard]] std::array<Func, 3> to_ycbcr() const {
+    const auto weigh = [&](const RgbWeights& w, int rounding) {
+      return (w.red * channel(0) + w.green * channel(1) + w.blue * channel(2) + rounding) >>
+             colour_bits;
     };
-    return (column(2 * i) + column(2 * i + 1) + narrow(16, i % 2 + (rows - 1), machine)) >> rows;
-  };
-
-  std::vector<Expr> parts{component(0, in.i, 0)};
-  if (rows == 2) parts.push_back(component(0, in.i, 1));
-  if (spec.halves_width()) {
-    parts.push_back(select(in.i < 8, halved(1, in.i % 8), halved(2, in.i % 8)));
-  } else if (spec.channels() == 3) {
-    parts.insert(parts.end(), {component(1, in.i, 0), component(2, in.i, 0)});
+    constexpr int half = colour_one / 2;
+    return {plane("luma", weigh(y_weights, half)), plane("cb", 128 + weigh(cb_weights, half - 1)),
+            plane("cr", 128 + weigh(cr_weights, half - 1))};
   }
-  s.samples(in.i, in.strip, s.part, in.line, in.n) = narrow(8, mux(s.part, parts), machine);
 
-  const auto word_of = [&](const Expr& part) {
-    const auto byte = [&](int b) {
-      return s.samples(4 * (s.word % strip_words) + b, s.word / strip_words, part, in.line, in.n);
+  // 2. Chroma is averaged, with a bias that alternates by column, and padded with its own last row.
+  [[nodiscard]] Func downsample(const Func& chroma) const {
+    if (across_ == 1) return chroma;
+    const RDom k(0, across_, 0, down_);
+    const Expr total = sum(chroma(across_ * x_ + k.x, down_ * min(y_, last_row_) + k.y));
+    return plane("downsampled", (total + x_ % 2 + down_ - 1) / (across_ * down_));
+  }
+
+  // 3. Each 8×8 block goes through the DCT, rows first. The coefficients are 8 times too large.
+  [[nodiscard]] Func dct(const Func& samples) const {
+    const RDom k(0, 8);
+    const Expr row_sum = sum(cosines_(x_ % 8, k) * (samples(x_ / 8 * 8 + k, y_) - 128));
+    const Func rows = plane("dct_rows", descale(row_sum, cosine_bits - guard_bits));
+    const Expr column_sum = sum(cosines_(y_ % 8, k) * rows(x_, y_ / 8 * 8 + k));
+    return plane("dct", descale(column_sum, cosine_bits + guard_bits));
+  }
+
+  // Each is then rounded to a multiple of its step, halves away from zero, which is the loss.
+  [[nodiscard]] Func quantise(const Func& coefficients, int table) const {
+    const Expr step = scaled_step(tables_(x_ % 8, y_ % 8, table), quality_);
+    const Expr value = coefficients(x_, y_);
+    const Expr steps = (max(value, -value) + 4 * step) / (8 * step);
+    return plane("quantised", select(value < 0, -steps, steps) * step);
+  }
+
+  // 4. The inverse DCT takes columns first, and saturates.
+  [[nodiscard]] Func inverse_dct(const Func& coefficients) const {
+    const RDom k(0, 8);
+    const Expr column_sum = sum(cosines_(k, y_ % 8) * coefficients(x_, y_ / 8 * 8 + k));
+    const Func columns = plane("idct_columns", descale(column_sum, cosine_bits - guard_bits));
+    const Expr row_sum = sum(cosines_(k, x_ % 8) * columns(x_ / 8 * 8 + k, y_));
+    return plane("idct", clamp(128 + descale(row_sum, cosine_bits + guard_bits + 3), 0, 255));
+  }
+
+  // 5. Chroma is upsampled, with weights of 3 for the nearer sample and 1 for the other. In
+  // pictures up to 4 pixels wide it is replicated.
+  [[nodiscard]] Func upsample(const Func& chroma) const {
+    if (across_ == 1) return chroma;
+    const auto other = [](const Expr& at, const Expr& last) {
+      return clamp(at / 2 + select(at % 2 == 0, -1, 1), 0, last);
     };
-    return pack_row_bytes({byte(0), byte(1), byte(2), byte(3)}, machine);
-  };
-  Expr word = word_of(s.part);
-  // Below the picture chroma repeats its last line, but luma only that line's lower row.
-  if (rows == 2) word = select(s.part == 0 && 2 * in.line >= in.picture.height, word_of(1), word);
-  s.sample_words(s.word, s.part, in.line, in.n) = word;
-}
-
-// Each 8x8 block through the DCT, quantisation and the inverse DCT.
-void define_blocks(EncodeStages& s, const Spec& spec, const Machine& machine) {
-  const Var& n = s.reader.n;
-  const Expr chroma_band = s.band >= spec.rows_per_line();
-
-  Expr part = s.band;
-  Expr line = s.v;
-  if (spec.rows_per_line() == 2) {  // A band of luma takes both rows of four lines.
-    part = select(chroma_band, 2, s.v % 2);
-    line = unsafe_promise_clamped(select(chroma_band, s.v, 4 * s.band + s.v / 2), 0, 7);
+    const auto column = [&](const Expr& x) -> Expr {
+      return down_ == 1 ? chroma(x, y_) : 3 * chroma(x, y_ / 2) + chroma(x, other(y_, last_row_));
+    };
+    const Expr total = 3 * column(x_ / 2) + column(other(x_, last_column_));
+    const Expr blended = down_ == 1 ? (total + 1 + x_ % 2) / 4 : (total + 8 - x_ % 2) / 16;
+    return plane("upsampled",
+                 select(picture_.dim(1).extent() > 4, blended, chroma(x_ / 2, y_ / down_)));
   }
-  const auto at = [&](auto... within) {
-    return std::vector<Expr>{within..., s.block, s.band, s.mcu_row, n};
-  };
 
-  const Var &u = s.u, &v = s.v;
-
-  const auto word = [&](int half) {
-    return s.sample_words(2 * s.block + half, part, 8 * s.mcu_row + line, n);
-  };
-  s.block_row(at(v)) = Tuple(word(0), word(1));
-  s.row_pass(at(v)) =
-      Tuple(forward_dct_of_row(s.block_row(at(v))[0], s.block_row(at(v))[1], machine));
-  s.after_rows(at(u, v)) = mux(u, all(s.row_pass(at(v))));
-
-  const Eight coefficients =
-      forward_dct_of_column(eight([&](int y) { return s.after_rows(at(u, y)); }), machine);
-  s.quantised(at(u)) = Tuple(eight([&](int y) {
-    return quantise(coefficients[y], s.steps(y, u, select(chroma_band, 1, 0), n), machine);
-  }));
-  s.column_pass(at(u)) = Tuple(inverse_dct_of_column(all(s.quantised(at(u))), machine));
-  s.after_columns(at(u, v)) = mux(v, all(s.column_pass(at(u))));
-
-  const Eight row =
-      inverse_dct_of_row(eight([&](int x) { return s.after_columns(at(x, v)); }), machine);
-  s.last_pass(at(v)) = Tuple(pack_saturated({row[0], row[1], row[2], row[3]}, machine),
-                             pack_saturated({row[4], row[5], row[6], row[7]}, machine));
-  s.planes(s.word, v, s.band, s.mcu_row, n) =
-      mux(s.word % 2, all(s.last_pass(v, s.word / 2, s.band, s.mcu_row, n)));
-}
-
-// Doubles one axis: 3 times the nearer sample plus the other neighbour, where `usable` allows it.
-template <class Sample, class Usable>
-Expr three_to_one(const Expr& position, const Sample& sample, const Usable& usable) {
-  const Expr before = sample((position - 1) / 2);
-  const Expr after = sample((position + 1) / 2);
-  return select(position % 2 == 0, 3 * after + select(usable(position / 2 - 1), before, after),
-                3 * before + select(usable(position / 2 + 1), after, before));
-}
-
-// libjpeg's "fancy" upsampling. It replicates instead in pictures up to 4 pixels wide.
-void define_upsampling(DecodeStages& s, const Spec& spec, const Machine& machine) {
-  const Var &x = s.x, &c = s.c, &y = s.y, &n = s.n;
-  if (!spec.halves_width()) {
-    s.upsampled(x, c, y, n) = s.chroma(x, c, y, n);
-    return;
+  // 6. YCbCr becomes RGB, saturated.
+  [[nodiscard]] Func to_rgb(const Func& luma, const Func& cb, const Func& cr) const {
+    const auto mix = [&](const ChromaWeights& w) {
+      const Expr chroma = w.cb * (cb(x_, y_) - 128) + w.cr * (cr(x_, y_) - 128);
+      return luma(x_, y_) + descale(chroma, colour_bits);
+    };
+    return pixels(mux(c_, {mix(red_weights), mix(green_weights), mix(blue_weights)}));
   }
-  Expr smooth = spec.access == Access::aligned ? cast<bool>(true) : s.picture.width > 4;
-  const auto in_column = [&](const Expr& line) {
-    return narrow(16, s.chroma(x, c, line, n), machine);
-  };
-  const auto in_row = [&](const Expr& column) { return s.blended(column, c, y, n); };
-  const Expr columns = select(smooth, (s.picture.width + 1) / 2, 0);
-  s.blended(x, c, y, n) = spec.rows_per_line() == 1
-                              ? in_column(y)
-                              : three_to_one(y, in_column, [&](const Expr&) { return smooth; });
-  s.has_column(x, n) = narrow(16, is_index(x, columns), machine);
-  const Expr sum = three_to_one(x, in_row, [&](const Expr& at) {
-    const Expr in_own_strip = at / (strip_width / 2) == x / strip_width;
-    return (spec.access == Access::aligned && in_own_strip) || s.has_column(at, n) != 0;
-  });
-  const Expr rounded = spec.rows_per_line() == 1 ? (sum + narrow(16, 1 + x % 2, machine)) >> 2
-                                                 : (sum + narrow(16, 8 - x % 2, machine)) >> 4;
-  s.upsampled(x, c, y, n) = rounded;
-}
+
+  // A grey picture is its own luma, and skips steps 1, 2, 5 and 6.
+  [[nodiscard]] Func from_grey() const { return plane("luma", channel(0)); }
+  [[nodiscard]] Func to_grey(const Func& luma) const { return pixels(luma(x_, y_)); }
+
+ private:
+  [[nodiscard]] Func plane(const std::string& name, const Expr& value) const {
+    Func result(name);
+    result(x_, y_) = value;
+    return result;
+  }
+
+  [[nodiscard]] Func pixels(const Expr& value) const {
+    Func result("distorted");
+    result(c_, x_, y_) = saturating_cast<uint8_t>(value);
+    return result;
+  }
+
+  Var c_{"c"}, x_{"x"}, y_{"y"};
+  ImageParam picture_;
+  Expr quality_;
+  int across_, down_;            // The pixels that one sample of chroma covers.
+  Expr last_column_, last_row_;  // Of chroma.
+  Buffer<int> cosines_{8, 8};    // frequency, sample
+  Buffer<int> tables_{8, 8, 2};  // horizontal frequency, vertical frequency, luma or chroma
+};
 
 }  // namespace
 
-EncodeStages define_encode(const PixelSource& source, const Frame& frame,
-                           const Qualities& qualities, const Spec& spec, const Machine& machine) {
-  EncodeStages s;
-  s.reader = define_reader(source, frame, spec, machine);
-  const Var& n = s.reader.n;
-  const Expr quality =
-      lazy_select(qualities.for_all == 0, clamp(qualities.each(n), 1, 100), qualities.for_all);
-  s.steps(s.v, s.u, s.is_chroma, n) = quantisation_step(s.u, s.v, s.is_chroma, quality, machine);
-  define_samples(s, spec, machine);
-  define_blocks(s, spec, machine);
-  return s;
+Expr scaled_step(const Expr& base, const Expr& quality) {
+  const Expr scale =
+      select(quality < 50, cast<int>(5000 / cast<uint32_t>(quality)), 200 - 2 * quality);
+  return clamp(cast<int>(cast<uint32_t>(base * scale + 50) / 100), 1, 255);
 }
 
-DecodeStages define_decode(const Planes& planes, const FlatRows& rows_in_memory, const Frame& frame,
-                           const Spec& spec, const Machine& machine) {
-  DecodeStages s;
-  const Var &x = s.x, &c = s.c, &y = s.y, &n = s.n;
-  s.picture = define_picture(frame, spec, n);
-  const int rows = spec.rows_per_line();
-
-  // Tiles and neighbours reach past the planes; what they read there is never used.
-  const auto stored = [&](const Expr& strip, const Expr& word, const Expr& row, const Expr& band,
-                          const Expr& mcu_row) {
-    return planes.words(strip_words * safe_index(strip, planes.strips) + word, row, band,
-                        clamp(mcu_row, 0, planes.mcu_rows - 1), n);
+Func distort(const ImageParam& picture, const Expr& quality, Sampling sampling) {
+  const Steps steps(picture, quality, sampling);
+  const auto compress = [&](const Func& samples, int table) {
+    return steps.inverse_dct(steps.quantise(steps.dct(samples), table));
   };
-  s.luma_words(x, y, n) =
-      stored(x / strip_words, x % strip_words, y % 8, y / 8 % rows, y / 8 / rows);
-  s.luma(x, y, n) = byte_in_row(s.luma_words(x / 4, y, n), x, machine);
-  const Expr luma = s.luma(x, y, n);
+  if (sampling == Sampling::grey) return steps.to_grey(compress(steps.from_grey(), 0));
 
-  Expr colour = luma;
-  if (spec.channels() == 3) {
-    const Expr line = max(min(y, (s.picture.height - 1) / rows), 0);
-    s.chroma_words(x, c, y, n) =
-        spec.halves_width() ? stored(x / 2, 2 * c + x % 2, line % 8, rows, line / 8)
-                            : stored(x / strip_words, x % strip_words, line % 8, 1 + c, line / 8);
-    s.chroma(x, c, y, n) = byte_in_row(s.chroma_words(x / 4, c, y, n), x, machine);
-    define_upsampling(s, spec, machine);
-    colour = mux(c, to_rgb(luma, s.upsampled(x, 0, y, n), s.upsampled(x, 1, y, n), machine));
-  }
-  s.colours(x, c, y, n) = to_saturate(colour, machine);
-  s.writer = define_writer(s.colours, s.picture, rows_in_memory, frame, spec, machine);
-  return s;
+  const auto [luma, cb, cr] = steps.to_ycbcr();
+  return steps.to_rgb(compress(luma, 0), steps.upsample(compress(steps.downsample(cb), 1)),
+                      steps.upsample(compress(steps.downsample(cr), 1)));
 }
 
-}  // namespace sylvite::jpeg
+}  // namespace sylvite::jpeg::formula

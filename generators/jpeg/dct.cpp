@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <tuple>
 
+#include "generators/jpeg/algorithm.h"
+#include "generators/jpeg/tables.h"
 #include "generators/primitives/packed.h"
 
 namespace sylvite::jpeg {
@@ -11,33 +13,14 @@ namespace {
 
 using namespace Halide;
 
-constexpr int cosine_bits = 13;
-constexpr int guard_bits = 2;  // Extra precision between the two passes.
-
-// sqrt(2) cos((2x + 1) u pi / 16) for x < 4, in fixed point. Each is the sum of the rounded
-// constants that libjpeg's butterflies apply, so some differ by one from their mirror images.
-constexpr std::array<std::array<int, 4>, 4> odd_cosines{{{11363, 9633, 6437, 2260},
-                                                         {9633, -2259, -11362, -6436},
-                                                         {6437, -11362, 2261, 9633},
-                                                         {2260, -6436, 9633, -11363}}};
-constexpr std::array<std::array<int, 2>, 2> flat_cosines{{{8192, 8192}, {8192, -8192}}};
-constexpr std::array<std::array<int, 2>, 2> even_cosines{{{10703, 4433}, {4433, -10704}}};
-
-// The weight of sample x in frequency u.
-constexpr int cosine(int u, int x) {
-  if (x >= 4) return (u % 2 == 0 ? 1 : -1) * cosine(u, 7 - x);
-  if (u % 2 == 1) return odd_cosines[u / 2][x];
-  if (x >= 2) return (u % 4 == 0 ? 1 : -1) * cosine(u, 3 - x);
-  return (u % 4 == 0 ? flat_cosines : even_cosines)[u / 4][x];
-}
-
 template <std::size_t N>
 Expr dot(const std::array<int, N>& cosines, const Eight& values, const Expr& start,
          const Machine& machine) {
   return dot_shorts(values, {cosines.begin(), cosines.end()}, start, machine);
 }
 
-// The transform times `scale`, plus `start`. Mirrored inputs share their products.
+// The transform times `scale`, plus `start`. Samples x and 7 - x have the same weights but for the
+// sign, so their sum or difference is multiplied once (a butterfly).
 Eight forward_dct(const Eight& in, int scale, int start, const Machine& machine) {
   Eight sums;
   Eight differences;
@@ -61,8 +44,8 @@ Eight forward_dct(const Eight& in, int scale, int start, const Machine& machine)
 
 // The inverse, scaled by 2^(cosine_bits - shift). `mean` is added to every output.
 Eight inverse_dct(const Eight& in, int shift, int mean, const Machine& machine) {
-  // base + wave and base - wave. Taking the second from the first keeps compilers from
-  // multiplying the wave out again with its signs changed.
+  // Gives base + d and base - d, where d is the dot product. The second is written as 2 base -
+  // first, because compilers would otherwise compute the dot product again with negated weights.
   const auto mirrored = [&](const Expr& base, const auto& cosines, const Eight& amplitudes) {
     const Expr sum = dot(cosines, amplitudes, base, machine);
     return std::pair(sum, 2 * base - sum);
@@ -81,17 +64,6 @@ Eight inverse_dct(const Eight& in, int shift, int mean, const Machine& machine) 
   return out;
 }
 
-// Tables K.1 and K.2 of ITU-T T.81: luma, then chroma.
-constexpr std::array<std::uint8_t, 128> base_steps{
-    16, 11, 10, 16, 24,  40,  51,  61,  12, 12, 14, 19, 26,  58,  60,  55,  //
-    14, 13, 16, 24, 40,  57,  69,  56,  14, 17, 22, 29, 51,  87,  80,  62,  //
-    18, 22, 37, 56, 68,  109, 103, 77,  24, 35, 55, 64, 81,  104, 113, 92,  //
-    49, 64, 78, 87, 103, 121, 120, 101, 72, 92, 95, 98, 112, 100, 103, 99,  //
-    17, 18, 24, 47, 99,  99,  99,  99,  18, 21, 26, 66, 99,  99,  99,  99,  //
-    24, 26, 56, 99, 99,  99,  99,  99,  47, 66, 99, 99, 99,  99,  99,  99,  //
-    99, 99, 99, 99, 99,  99,  99,  99,  99, 99, 99, 99, 99,  99,  99,  99,  //
-    99, 99, 99, 99, 99,  99,  99,  99,  99, 99, 99, 99, 99,  99,  99,  99};
-
 // A kernel cannot embed a buffer, so the tables are immediates, four entries to a word, and a
 // binary search picks the word.
 Expr base_word(const Expr& index, int first, int count) {
@@ -105,34 +77,45 @@ Expr base_word(const Expr& index, int first, int count) {
                 base_word(index, first + half, half));
 }
 
+constexpr int row_shift = cosine_bits - guard_bits;
+constexpr int row_rounding = 1 << (row_shift - 1);
+
+// Each frequency is a dot product with the bytes as they lie in their two words. The weights of
+// frequencies 0 and 4 are multiples of 2^row_shift, so those need no shift and no rounding.
+Eight row_dct_by_dot_products(const Expr& left, const Expr& right, const Machine& machine) {
+  Eight out;
+  for (int u = 0; u < 8; ++u) {
+    const int unit = u % 4 == 0 ? 1 << row_shift : 1;
+    const auto weights = [&](int x) {
+      return std::array{cosine(u, x) / unit, cosine(u, x + 1) / unit, cosine(u, x + 2) / unit,
+                        cosine(u, x + 3) / unit};
+    };
+    const Expr from_left = dot_bytes(left, weights(0), row_rounding / unit, machine);
+    const Expr sum = dot_bytes(right, weights(4), from_left, machine);
+    out.push_back(unit == 1 ? sum >> row_shift : sum);
+  }
+  return out;
+}
+
+// The bytes are unpacked into shorts, and go through the same butterflies as a column does.
+Eight row_dct_by_butterflies(const Expr& left, const Expr& right, const Machine& machine) {
+  Eight samples;
+  for (int x = 0; x < 8; ++x) {
+    const Expr pair = cast<uint16_t>((x < 4 ? left : right) >> (16 * (x / 2 % 2)));
+    samples.push_back(cast<int16_t>(x % 2 == 0 ? pair & 255 : pair >> 8));
+  }
+  Eight out = forward_dct(samples, 1, row_rounding, machine);
+  for (Expr& value : out) value = as_short(value >> row_shift, machine);
+  return out;
+}
+
 }  // namespace
 
 Eight forward_dct_of_row(const Expr& left, const Expr& right, const Machine& machine) {
-  constexpr int shift = cosine_bits - guard_bits;
-  constexpr int half = 1 << (shift - 1);
-  Eight out;
-  if (!machine.has_narrow_lanes()) {
-    // Byte dot products take the bytes where they lie. The flat frequencies need no rounding.
-    for (int u = 0; u < 8; ++u) {
-      const int unit = u % 4 == 0 ? 1 << shift : 1;
-      const auto weights = [&](int x) {
-        return std::array{cosine(u, x) / unit, cosine(u, x + 1) / unit, cosine(u, x + 2) / unit,
-                          cosine(u, x + 3) / unit};
-      };
-      const Expr sum =
-          dot_bytes(right, weights(4), dot_bytes(left, weights(0), half / unit, machine), machine);
-      out.push_back(unit == 1 ? sum >> shift : sum);
-    }
-  } else {
-    Eight samples;
-    for (int x = 0; x < 8; ++x) {
-      const Expr pair = cast<uint16_t>((x < 4 ? left : right) >> (16 * (x / 2 % 2)));
-      samples.push_back(cast<int16_t>(x % 2 == 0 ? pair & 255 : pair >> 8));
-    }
-    out = forward_dct(samples, 1, half, machine);
-    for (Expr& value : out) value = as_short(value >> shift, machine);
-  }
-  out[0] -= (8 * 128) << guard_bits;  // Samples count from 128.
+  Eight out = machine.prefers_byte_dot_products() ? row_dct_by_dot_products(left, right, machine)
+                                                  : row_dct_by_butterflies(left, right, machine);
+  // Subtracting 128 from every sample changes frequency 0 alone.
+  out[0] -= (8 * 128) << guard_bits;
   return out;
 }
 
@@ -155,11 +138,10 @@ Tuple quantisation_step(const Expr& u, const Expr& v, const Expr& is_chroma, con
                         const Machine& machine) {
   const Expr index = 64 * is_chroma + 8 * v + u;
   const Expr base = byte_of(base_word(index / 4, 0, 32), u % 4);
-  const Expr scale =
-      select(quality < 50, cast<int>(5000 / cast<uint32_t>(quality)), 200 - 2 * quality);
-  const Expr step = clamp(cast<int>(cast<uint32_t>(base * scale + 50) / 100), 1, 255);
-  // A hair over 1 / (8 step), so that halves round away from zero. The excess is more than any
-  // device's error in dividing, and too little to move a coefficient under 2^14 past a half.
+  const Expr step = formula::scaled_step(base, quality);
+  // The multiplier is slightly over 1 / (8 step), so that halves round away from zero. The excess
+  // is more than any device's error in dividing, and too little to move a coefficient under 2^14
+  // past a half.
   return {as_short(step, machine), (0.125F + 0x1p-21F) / cast<float>(step)};
 }
 

@@ -11,8 +11,8 @@ namespace sylvite::jpeg {
 
 using Eight = std::vector<Halide::Expr>;  // A row or column of a block.
 
-// Forward, rows come first: from eight samples in two words, to shorts, to coefficients that are
-// 8 times too large and are the upper halves of int32.
+// Forward, rows come first: from eight samples in two words, to shorts, to coefficients that are 8
+// times too large. Each of those is the upper 16 bits of an int32, which saves a shift.
 Eight forward_dct_of_row(const Halide::Expr& left, const Halide::Expr& right,
                          const Machine& machine);
 Eight forward_dct_of_column(const Eight& values, const Machine& machine);

@@ -1,6 +1,6 @@
 // The signatures of the two JPEG stages. docs/jpeg.md describes their arguments.
 #include "generators/compiler/operator_generator.h"
-#include "generators/jpeg/algorithm.h"
+#include "generators/jpeg/decomposition.h"
 #include "schedules/jpeg/schedule.h"
 
 namespace sylvite::jpeg {

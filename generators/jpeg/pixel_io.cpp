@@ -48,7 +48,7 @@ Expr interleaved_pixel(const Expr& i, int channels, const Machine& machine, cons
   return unaligned_word(word(byte / 4), word((byte + channels - 1) / 4), byte % 4, machine);
 }
 
-// Pixel x of the picture, or its last one, in row y of the frame.
+// Pixel x of the picture, in row y of the frame. Past the right edge, it is the last pixel.
 std::vector<Expr> strided_pixel(const PixelSource& source, const Frame& frame, const PixelReader& r,
                                 const Expr& x, const Expr& y, const Spec& spec,
                                 const Machine& machine) {
@@ -111,7 +111,8 @@ Expr packed_pixel(const PixelSource& source, const Frame& frame, PixelReader& r,
 void store_packed(PixelWriter& w, const FlatRows& flat, const Frame& frame, const Spec& spec,
                   const Machine& machine) {
   const Expr row_length = spec.channels() * frame.width;
-  // From a strip before the row, so that runs of the domain read whole strips.
+  // The domain starts nearly a strip before the row. Each word also reads the one before it, so a
+  // tile of the domain then reads whole strips.
   const int lead = (strip_words * spec.channels()) - 1;
   w.store =
       RDom(0, 4, -lead, lead + (row_length + 6) / 4, 0, frame.height, 0, flat.images, "store");

@@ -99,7 +99,8 @@ void schedule_on_cpu(DecodeStages& s, const Spec& spec, const Knobs& knobs) {
   if (spec.channels() == 3) vectorise_when(is_interleaved(pixels));
   vectorise_when(pixels.dim(0).stride() == 1);
 
-  // A row is finished apart from its stores, which come in several forms.
+  // A row's bytes are computed before they are stored, so that only the stores are compiled once
+  // for each layout.
   out.bytes.compute_at(row)
       .store_in(MemoryType::Stack)
       .split(out.x, out.x, lane, vector, round_up)

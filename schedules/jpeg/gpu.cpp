@@ -1,5 +1,5 @@
 // One kernel for each stage. Both convert whole strips in a thread's registers, and use shared
-// memory to hand them over to threads arranged for the next step.
+// memory to pass them to other threads, which are arranged to suit the next step.
 #include "generators/compiler/extensions.h"
 #include "generators/primitives/placement.h"
 #include "schedules/common/tails.h"
@@ -89,8 +89,8 @@ LoopLevel store_in_place(PixelWriter& out, const Spec& spec, const Knobs& knobs)
   return {out.output, tile_x};
 }
 
-// The same for packed rows, a word at a time. A tile's first word takes bytes from the strip before
-// it, so tiles overlap by a strip.
+// The same for rows at any address, a word at a time. A tile's first word takes bytes from the
+// strip before it, so tiles overlap by a strip.
 LoopLevel store_shifted_words(PixelWriter& out, const Spec& spec, const Knobs& knobs) {
   const RVar word("word"), turn("turn"), row("row"), tile_x("tile_x"), tile_y("tile_y");
   const RVar thread_x("thread_x"), thread_y("thread_y");

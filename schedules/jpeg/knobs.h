@@ -12,7 +12,8 @@ struct Knobs : GpuKnobs {
   int tile_rows = 0;
   // Encode: 1 keeps an 8x8 block in one thread's registers; 8 gives each row a thread.
   int threads_per_block = 0;
-  // Lines that a thread takes together, to wait for their pixels once or to share chroma rows.
+  // Lines that a thread takes together. In encode their loads overlap, and in decode they share
+  // rows of chroma.
   int thread_lines = 1;
 
   // On the CPU: MCU rows in a parallel task.
@@ -35,7 +36,7 @@ struct Knobs : GpuKnobs {
       declare_registers(backend, knob, 96, {40, 48, 56, 64, 72, 80, 96, 128, 168});
       if (backend == SYLVITE_OPENCL) knob("registers", registers, 0, {0, 64, 80, 96, 128});
     } else {
-      // Stores of single elements need a warp's worth side by side.
+      // Stores of single elements are coalesced only if 32 threads lie side by side.
       const bool wide_stores = spec.access == Access::aligned;
       knob("tile_strips", tile_strips, wide_stores ? 8 : 32, {8, 16, 32});
       knob("tile_rows", tile_rows, wide_stores ? 16 : 4, {1, 2, 4, 8, 16, 32});

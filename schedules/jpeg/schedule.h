@@ -2,7 +2,7 @@
 #pragma once
 
 #include "generators/compiler/passes.h"
-#include "generators/jpeg/algorithm.h"
+#include "generators/jpeg/decomposition.h"
 #include "schedules/jpeg/knobs.h"
 
 namespace sylvite::jpeg {
