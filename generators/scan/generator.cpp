@@ -1,6 +1,6 @@
 #include "generators/compiler/operator_generator.h"
 #include "generators/compiler/signature.h"
-#include "generators/scan/algorithm.h"
+#include "generators/scan/decomposition.h"
 #include "schedules/common/buffers.h"
 #include "schedules/scan/schedule.h"
 

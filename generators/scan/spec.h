@@ -6,7 +6,7 @@
 
 namespace sylvite::scan {
 
-// Reduce, then scan: no tile waits for another.
+// Reduce, then scan. Unlike in a single-pass scan, no tile waits for another.
 enum class Step {
   reduce,  // The sum of each tile.
   tiles    // The prefix sums in each tile, given the sum of the tiles before it.

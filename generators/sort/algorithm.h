@@ -1,99 +1,22 @@
-// One pass of a radix sort: count digits, scan the counts, rank in the tile, scatter.
-//
-// `counts(d, tile)` is the number of the tile's keys whose digit is d or less. Once a tile is
-// sorted, its item at x with digit d belongs at x + shift(d, tile), where
-//
-//   shift(d, tile) = the sum of counts(d, t) over earlier tiles, and counts(d - 1, t) over later.
-//
-// No tile waits for another, and nothing depends on the width of a warp.
+// A stable sort, and the histogram of some bits of the keys.
 #pragma once
 
 #include <Halide.h>
 
-#include <array>
-#include <vector>
+namespace sylvite::sort::formula {
 
-#include "generators/primitives/block_rank.h"
-#include "generators/sort/items.h"
+// Bits `low_bit` to `high_bit` - 1 of each unsigned key, for a sort or a histogram of those alone.
+Halide::Func bit_range(const Halide::Func& keys, int low_bit, int high_bit);
 
-namespace sylvite::sort {
+// The indices of the first `count` keys in sorted order. Equal keys keep their order. As in NumPy,
+// -0 equals +0, and NaNs are equal and greater than every number.
+Halide::Func argsort(const Halide::Func& keys, const Halide::Expr& count, bool descending);
 
-struct Inputs {
-  Items items;
-  Digit digit;
-  Halide::Expr tile_size;
-  // (digit, row). A row is a tile, or for the scatter a chunk of the last of the `levels`.
-  Halide::ImageParam counts;
-  Halide::ImageParam tile_counts;  // Scatter: (digit, tile), whatever the levels.
-  std::array<Halide::ImageParam, max_levels> shifts;  // What the scan gave at each level.
-  Halide::Expr levels;
-  Halide::Expr numbered;  // Indices: count up from 0, rather than widen the items.
-};
+// The keys, or their values, in the order that `argsort` gave.
+Halide::Func sorted(const Halide::Func& items, const Halide::Func& order,
+                    const Halide::Expr& count);
 
-struct CountStages {
-  Halide::Var digit{"digit"}, tile{"tile"};
-  Halide::Func present{"present"};            // (worker, tile): how many keys the tile has.
-  Halide::Func digits{"digits"};              // (item, round, worker, tile)
-  Halide::RDom key;                           // (item, round, worker)
-  Halide::Func tallies{"tallies"};            // (copy, digit, tile)
-  Halide::Func digit_counts{"digit_counts"};  // (digit, tile)
-  BlockScan prefix;
-  Halide::Func output{"cumulative_counts"};
-};
+// How many of the first `count` digits have each value.
+Halide::Func histogram(const Halide::Func& digits, const Halide::Expr& count);
 
-// The counts come last tile first. A GPU then ends on the keys that the scatter starts with, and
-// finds them in its cache. With several `copies` of the counters, each worker has its own.
-CountStages count_digits(const Inputs& inputs, const Tiling& tiling, int copies,
-                         const Halide::Type& counter);
-
-struct ScanStages {
-  Halide::Var digit{"digit"}, row{"row"}, chunk{"chunk"};
-  Halide::Func up_to, below;            // Running sums of counts(d, row) and counts(d - 1, row).
-  Halide::Func output{"chunk_shifts"};  // (digit, row, chunk)
-};
-
-// The shifts of each row within its chunk. One more row holds the counts of the whole chunk, which
-// the next level scans.
-ScanStages scan_counts(const Inputs& inputs);
-
-// How many workers sort one tile by a digit, stably.
-struct RankedTile {
-  Halide::Func fetched{"fetched"};   // (item, worker, tile), striped.
-  Halide::Func loaded{"loaded"};     // (x, tile)
-  std::vector<BlockRank> by_nibble;  // The low one first.
-  Halide::Func sorted;               // (x, tile)
-};
-
-struct ScatterStages {
-  Halide::Func remaining{"remaining"};  // (worker, tile): the items from the worker's first on.
-  Halide::RDom other_row;
-  Halide::Func top_shift{"top_shift"};          // (digit, tile)
-  Halide::Func fetched_shift{"fetched_shift"};  // (item, worker, tile)
-  // (digit, tile). Halide breaks ties between stages by name, and this one must come first.
-  Halide::Func shift{"digit_shift"};
-
-  RankedTile ranked;  // For many workers.
-  // For a lone worker; both are of (x, tile).
-  Halide::Func digits{"digits"}, places{"places"};
-  Halide::RDom next;
-
-  Halide::Func moves{"moves"};  // (item, worker, tile): an item's words, then its place.
-  Halide::RDom store;           // (item, worker, tile)
-  Halide::Func output{"scattered"};
-};
-
-// Workers rank a tile of `tiling.size()` together; a lone worker takes one of `tile_size`.
-ScatterStages scatter_items(const Inputs& inputs, const Ranking& tiling, const Machine& machine);
-
-// A step of one stage, whose last dimension is the long one.
-struct PlainStages {
-  Halide::Func output;
-};
-
-// (digit): the number of keys with each digit.
-PlainStages add_up_counts(const Inputs& inputs);
-
-// (word, i): an index and, for 64 bits, a zero.
-PlainStages write_indices(const Inputs& inputs);
-
-}  // namespace sylvite::sort
+}  // namespace sylvite::sort::formula

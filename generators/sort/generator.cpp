@@ -3,7 +3,7 @@
 
 #include "generators/compiler/operator_generator.h"
 #include "generators/compiler/signature.h"
-#include "generators/sort/algorithm.h"
+#include "generators/sort/decomposition.h"
 #include "schedules/common/buffers.h"
 #include "schedules/sort/schedule.h"
 

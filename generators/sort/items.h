@@ -26,8 +26,10 @@ struct Items {
   std::vector<Halide::ImageParam> words;
   Halide::ImageParam count;
   Halide::Expr has_count;
-  Halide::Expr least_count;  // 0 for an int32; for a uint32, the least int32, which changes none.
-  Halide::Expr padding;      // A word whose digit is the greatest, so that it stays last.
+  // The count is raised to this: 0 for an int32, and for a uint32 INT32_MIN, which leaves it as it
+  // is.
+  Halide::Expr least_count;
+  Halide::Expr padding;  // A word whose digit is the greatest, so that it stays last.
 
   [[nodiscard]] Halide::Expr capacity() const { return words[0].width(); }
 
@@ -86,12 +88,13 @@ struct Digit {
     const Expr in_high = is(KeyKind::float64_high);
     const Expr high = select(in_high, word, item[1]);
     const Expr low = select(in_high, item[1], word);
-    // Twice the magnitude, with one bit standing for the low word.
+    // The high word without its sign, and a last bit that says whether the low word is nonzero.
+    // That is enough to tell a zero and a NaN.
     const Expr size = (high << 1) | min(low, 1);
-    const Expr twice = select(size > Expr(0xffe00000U), last, high >= sign && size != 0, ~word,
-                              word | select(in_high, sign, 0));
+    const Expr as_float64 = select(size > Expr(0xffe00000U), last, high >= sign && size != 0, ~word,
+                                   word | select(in_high, sign, 0));
     return select(is(KeyKind::integer), word, is(KeyKind::float32), single, is(KeyKind::straddling),
-                  (word >> 16) | (item[1] << 16), twice);
+                  (word >> 16) | (item[1] << 16), as_float64);
   }
 };
 

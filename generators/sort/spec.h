@@ -17,7 +17,8 @@ inline constexpr int max_levels = 3;
 // A worker that counts digits loads this many keys before it uses any.
 inline constexpr int keys_in_flight = 15;
 
-// Without atomics, each of these workers counts in bytes of its own, which limits a tile.
+// Without atomics, each of this many workers has its own 8-bit counters, which limits a tile's
+// size.
 inline constexpr int private_workers = 64;
 inline constexpr int max_counted_tile = private_workers * 255;
 
@@ -50,7 +51,7 @@ struct Ranking : Tiling {
 struct Spec {
   Step step = Step::count;
   int words = 1;         // Scatter: the 32-bit words of a key and its value.
-  bool atomics = false;  // Count.
+  bool atomics = false;  // Count: whether the workers share one set of counters.
 
   void declare(SpecFields& field) {
     declare_step(field, step);

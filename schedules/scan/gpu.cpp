@@ -1,5 +1,5 @@
-// A block takes a tile. Memory bounds both steps, so a thread issues all its loads before it uses
-// any.
+// A block takes a tile. Memory bandwidth limits both steps, so a thread issues all its loads before
+// it uses any.
 #include "generators/primitives/placement.h"
 #include "schedules/scan/schedule.h"
 

@@ -16,7 +16,7 @@ struct Knobs : GpuKnobs, Tiling {
       return;
     }
     knob("threads", workers, 256, {128, 256, 512, 1024});
-    // Odd, so that threads that each read a stretch of shared memory use different banks.
+    // Odd, so that threads that each read consecutive items of shared memory use different banks.
     knob("items", items, 15, {7, 11, 15, 23, 31});
   }
 

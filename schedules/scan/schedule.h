@@ -1,7 +1,7 @@
 #pragma once
 
 #include "generators/compiler/passes.h"
-#include "generators/scan/algorithm.h"
+#include "generators/scan/decomposition.h"
 #include "schedules/scan/knobs.h"
 
 namespace sylvite::scan {

@@ -1,5 +1,6 @@
-// A task takes a tile. Digits, places and moves are loops of their own, so that a store's address
-// is known early: a later load must wait for it, where the CPU does not guess.
+// A task takes a tile. Digits, places and moves are loops of their own, so that each store's
+// address is known early. A CPU that does not speculate past stores holds up every later load until
+// it is.
 #include "generators/primitives/placement.h"
 #include "schedules/sort/schedule.h"
 
@@ -11,9 +12,12 @@ void schedule_cpu(CountStages& s, const Inputs& inputs) {
   const LoopLevel task(s.output, s.tile);
   s.output.bound(s.digit, 0, digit_values).parallel(s.tile);
   s.present.compute_at(task).store_in(MemoryType::Stack);
-  s.tallies.compute_at(task).store_in(MemoryType::Stack).vectorize(s.tallies.args()[0]);
-  s.tallies.update().reorder(s.key.x, s.key.z, s.key.y).unroll(s.key.z);
-  branch_on_kind(in_registers(s.digits, {s.tallies, s.key.y}).unroll(s.digits.args()[2]), inputs);
+  s.tile_histograms.compute_at(task)
+      .store_in(MemoryType::Stack)
+      .vectorize(s.tile_histograms.args()[0]);
+  s.tile_histograms.update().reorder(s.key.x, s.key.z, s.key.y).unroll(s.key.z);
+  branch_on_kind(in_registers(s.digits, {s.tile_histograms, s.key.y}).unroll(s.digits.args()[2]),
+                 inputs);
   s.digit_counts.compute_at(task).store_in(MemoryType::Stack);
   s.prefix.schedule_in_task(task);
 }

@@ -1,5 +1,5 @@
 // A block takes a tile, and a thread is a worker. Items stay in their threads' registers while
-// they are ranked, and pass through shared memory only to change hands.
+// they are ranked, and pass through shared memory only to move between threads.
 #include "generators/primitives/placement.h"
 #include "schedules/sort/schedule.h"
 
@@ -26,13 +26,13 @@ void schedule_gpu(CountStages& s, const Inputs& inputs, const Spec& spec, const 
   };
   over_digits(s.output.bound(s.digit, 0, digit_values).gpu_blocks(s.tile));
   in_each_thread(s.present, block);
-  over_digits(in_shared(s.tallies, block));
-  Stage count = s.tallies.update();
+  over_digits(in_shared(s.tile_histograms, block));
+  Stage count = s.tile_histograms.update();
   // With no atomics each thread has counters of its own.
   (spec.atomics ? count.atomic() : count.allow_race_conditions())
       .unroll(s.key.x)
       .gpu_threads(s.key.z);
-  branch_on_kind(in_registers(s.digits, {s.tallies, s.key.y}), inputs);
+  branch_on_kind(in_registers(s.digits, {s.tile_histograms, s.key.y}), inputs);
   if (!spec.atomics) in_shared(s.digit_counts, block).gpu_threads(s.digit);
   s.prefix.schedule_in_block(block, threads);
   passes.ask(keep_thread_registers());
@@ -66,7 +66,8 @@ void schedule_gpu(ScatterStages& s, const Inputs& inputs, const Spec& spec, cons
       .gpu_blocks(grid);
   in_each_thread(s.remaining, block);
   kept_by_threads(s.ranked.fetched, block);
-  // With more words, LLVM would keep a 64-bit index for each item.
+  // Dense input gets a branch of its own. With more words that costs registers, because LLVM would
+  // keep a 64-bit index for each item.
   if (spec.words == 1) {
     s.ranked.fetched.update().specialize(inputs.items.words[0].dim(0).stride() == 1);
   }
@@ -76,7 +77,7 @@ void schedule_gpu(ScatterStages& s, const Inputs& inputs, const Spec& spec, cons
     branch_on_kind(rank.digits(), inputs);
   }
 
-  // Read with the items, so that a block waits for memory once.
+  // The shifts are loaded together with the items, so that a block waits for memory only once.
   const Var worker = s.fetched_shift.args()[1];
   kept_by_threads(s.fetched_shift, block).compute_with(s.ranked.fetched.update(1), worker);
   in_registers(s.top_shift, {s.fetched_shift, s.fetched_shift.args()[0]});

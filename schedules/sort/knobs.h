@@ -31,19 +31,18 @@ struct Knobs : GpuKnobs, Ranking {
     // A thread holds its items and their places. A block has 65,536 registers at most.
     const bool spills = registers < (items * (spec.words + 1)) + 12;
     if (registers != 0 && (spills || registers * workers > 65536)) return false;
-    // Up to two words of the items share their memory with the counters, which are done with by
-    // then.
-    const int turns = std::min(spec.words, 2);
-    const int shared = turns * std::max((16 * workers) + 512, size());
+    // The first two words of the items reuse the counters' shared memory, once the ranks are known.
+    const int reusing = std::min(spec.words, 2);
+    const int shared = reusing * std::max((16 * workers) + 512, size());
     const int small = (workers * 19 / 8) + 36 + digit_values;
-    return limits.allows(workers, 4 * (shared + ((spec.words - turns) * size()) + small));
+    return limits.allows(workers, 4 * (shared + ((spec.words - reusing) * size()) + small));
   }
 
  private:
   void declare_count(const Spec& spec, sylvite_backend backend, KnobList& knob) {
     items = keys_in_flight;
     if (backend == SYLVITE_CPU) {
-      workers = 8;  // Sets of counters, so that equal keys do not wait for each other.
+      workers = 8;  // Sub-histograms, so that increments for equal keys do not wait for each other.
       items = 1;
     } else if (spec.atomics) {
       knob("threads", workers, 256, {128, 256, 512});
@@ -66,7 +65,7 @@ struct Knobs : GpuKnobs, Ranking {
     const bool is_cuda = backend == SYLVITE_CUDA;
     const Tiling usual = (is_cuda ? cuda : others).at(spec.words - 1);
     knob("threads", workers, usual.workers, {64, 128, 256, 320, 384, 512});
-    // Odd, so that threads that each read a stretch of shared memory use different banks.
+    // Odd, so that threads that each read consecutive items of shared memory use different banks.
     knob("items", items, usual.items, {3, 9, 11, 13, 15, 19, 23, 27, 29});
     wide = is_cuda ? 1 : 0;
     if (backend == SYLVITE_OPENCL) knob("wide", wide, 0, {0, 1});

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "generators/compiler/passes.h"
-#include "generators/sort/algorithm.h"
+#include "generators/sort/decomposition.h"
 #include "schedules/sort/knobs.h"
 
 namespace sylvite::sort {
