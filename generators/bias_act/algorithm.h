@@ -1,35 +1,24 @@
-// bias_act: add a bias, apply an activation, scale and clamp; and its first two derivatives.
+// bias_act: y = clamp(gain × act(x + b), ±clamp), and its first two derivatives.
 #pragma once
 
 #include <Halide.h>
 
-#include <vector>
+#include <array>
 
-#include "generators/bias_act/spec.h"
-#include "generators/compiler/machine.h"
-#include "generators/primitives/divisor.h"
+namespace sylvite::bias_act::formula {
 
-namespace sylvite::bias_act {
+// A function's value, and its first and second derivatives.
+using Derivatives = std::array<Halide::Expr, 3>;
 
-struct Inputs {
-  Halide::ImageParam input;
-  std::vector<Halide::ImageParam> factors;
-  Halide::ImageParam bias;  // Strided: broadcast to the input's shape. Flat: one for a channel.
-  Halide::Expr has_bias;
-  Halide::Expr curve, alpha, gain, clamp;
-  Divisor run, channels;  // Flat only: a channel lasts for `run` elements.
+struct Options {
+  Halide::Expr activation;  // A sylvite_activation.
+  Halide::Expr alpha, gain, clamp;
+  int dimension = 0;  // Which the bias runs along, counted from the innermost.
 };
 
-struct Stages {
-  std::vector<Halide::Var> at;
-  std::vector<Halide::Func> loaded;  // The input, then the factors.
-  Halide::Func bias{"element_bias"};
-  Halide::Func activated{"activated"};
-  Halide::Func stored{"stored"};  // Rounded to the element type.
-  Halide::Func output{"result"};
-  Halide::Expr one_bias_per_vector;  // Flat only.
-};
+// y for an `order` of 0, and else its first or second derivative by x. The backward pass multiplies
+// the first by dy, and the double backward pass multiplies the second by dy and ddx.
+Halide::Func bias_act(const Halide::Func& x, const Halide::Func& bias, const Options& options,
+                      int order);
 
-Stages define(const Inputs& inputs, const Spec& spec, const Machine& machine);
-
-}  // namespace sylvite::bias_act
+}  // namespace sylvite::bias_act::formula

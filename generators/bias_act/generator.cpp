@@ -1,6 +1,6 @@
 #include <string>
 
-#include "generators/bias_act/algorithm.h"
+#include "generators/bias_act/decomposition.h"
 #include "generators/compiler/operator_generator.h"
 #include "generators/compiler/signature.h"
 #include "generators/primitives/real.h"

@@ -26,7 +26,7 @@ inline constexpr int vector_bytes = 16;
 
 struct Spec {
   Element type = Element::f32;
-  int order = 0;  // Of the derivative. It is multiplied by this many more tensors.
+  int order = 0;  // Of the derivative, which is multiplied by as many tensors: dy, then ddx.
   Layout layout = Layout::strided;
 
   void declare(SpecFields& field) {

@@ -1,4 +1,5 @@
-// Memory bounds this operator, so a flat thread moves one 16-byte vector of each tensor.
+// Memory bandwidth limits this operator, so in the flat layout a thread moves one 16-byte vector of
+// each tensor.
 #include "schedules/bias_act/schedule.h"
 
 namespace sylvite::bias_act {

@@ -2,7 +2,7 @@
 
 #include <Halide.h>
 
-#include "generators/bias_act/algorithm.h"
+#include "generators/bias_act/decomposition.h"
 #include "schedules/bias_act/knobs.h"
 #include "schedules/common/buffers.h"
 
