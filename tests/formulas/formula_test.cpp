@@ -8,19 +8,22 @@ Halide::ImageParam input(const Buffer<>& buffer) {
   return parameter;
 }
 
-Buffer<> evaluate(const Halide::Func& formula, const std::vector<int>& shape) {
-  using Halide::Target;
+Compiled::Compiled(const Halide::Func& formula) : pipeline_(formula) {
   // Halide inlines a Func by default, which for a chain of reductions takes exponential time.
   for (const auto& [name, function] : Halide::Internal::find_transitive_calls(formula.function())) {
     Halide::Func stage(function);
     stage.compute_root().never_partition_all();
     for (int i = 0; i < stage.num_update_definitions(); ++i) stage.update(i).never_partition_all();
   }
+}
+
+Buffer<> Compiled::evaluate(const std::vector<int>& shape) const {
+  using Halide::Target;
   // Without vector extensions LLVM has less to try, and compiles sooner.
   const Target host = Halide::get_host_target();
   const Target target =
       Target(host.os, host.arch, host.bits, {Target::StrictFloat, Target::NoBoundsQuery});
-  return Halide::Pipeline(formula).realize(shape, target)[0];
+  return Halide::Pipeline(pipeline_).realize(shape, target)[0];
 }
 
 SYLVITE_ON_EVERY_BACKEND(Formula);

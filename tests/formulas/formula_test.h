@@ -35,8 +35,15 @@ class Formula : public BackendTest {
 
 Halide::ImageParam input(const Buffer<>& buffer);
 
-// Compiles the formula for the CPU, with each Func computed once, and evaluates it from the origin.
-Buffer<> evaluate(const Halide::Func& formula, const std::vector<int>& shape);
+// A formula for the CPU, with each Func computed once. It is compiled at its first use.
+class Compiled {
+ public:
+  explicit Compiled(const Halide::Func& formula);
+  [[nodiscard]] Buffer<> evaluate(const std::vector<int>& shape) const;
+
+ private:
+  Halide::Pipeline pipeline_;
+};
 
 // The same memory, with its dimensions reversed, and with outer ones of size 1 up to `rank`.
 template <class T>
@@ -50,19 +57,25 @@ Tensor tensor(const Buffer<T>& buffer, int rank = 0) {
 
 // Whether the formula gives `result` over its whole shape.
 template <class T>
-testing::AssertionResult gives(const Halide::Func& formula, const Buffer<T>& result,
+testing::AssertionResult gives(const Compiled& formula, const Buffer<T>& result,
                                double tolerance = 0) {
   std::vector<int> shape(result.dimensions());
   for (int d = 0; d < result.dimensions(); ++d) shape[d] = result.dim(d).extent();
-  const Buffer<T> expected = evaluate(formula, shape);
+  const Buffer<T> expected = formula.evaluate(shape);
   for (std::size_t i = 0; i < result.number_of_elements(); ++i) {
     const auto wanted = static_cast<double>(expected.data()[i]);
     const auto got = static_cast<double>(result.data()[i]);
-    if (std::abs(wanted - got) <= tolerance) continue;
+    if (std::abs(wanted - got) <= tolerance || (std::isnan(wanted) && std::isnan(got))) continue;
     return testing::AssertionFailure()
-           << "element " << i << " is " << got << ", but " << formula.name() << " gives " << wanted;
+           << "element " << i << " is " << got << ", but the formula gives " << wanted;
   }
   return testing::AssertionSuccess();
+}
+
+template <class T>
+testing::AssertionResult gives(const Halide::Func& formula, const Buffer<T>& result,
+                               double tolerance = 0) {
+  return gives(Compiled(formula), result, tolerance);
 }
 
 }  // namespace sylvite::test
