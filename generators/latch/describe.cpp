@@ -1,9 +1,8 @@
 #include "generators/latch/describe.h"
 
-#include <cmath>
-
 #include "generators/latch/angles.h"
 #include "generators/latch/pyramid.h"
+#include "generators/latch/rules.h"
 #include "generators/primitives/byte_distance.h"
 #include "generators/primitives/packed.h"
 
@@ -15,67 +14,20 @@ using namespace Halide;
 // The members of `frame`. Only the pyramid mode has the last three.
 enum Frame { in_bounds, origin_x, origin_y, cosine, sine, top_row, last_x, last_y };
 
-// A keypoint's fields. One that is not finite or is huge, and is used, makes the point invalid.
-class Keypoint {
- public:
-  Keypoint(const DescribeInputs& in, const Var& point, Mode mode) {
-    const auto field = [&](int index) {
-      constexpr int two_to_the_20 = (127 + 20) << 23;
-      const Expr bits = in.keypoints(index, point);
-      const Expr is_tame = (bits & 0x7fffffff) < two_to_the_20;
-      valid = valid && is_tame;
-      return reinterpret<float>(select(is_tame, bits, 0));
-    };
-    x = field(0);
-    y = field(1);
-    if (mode == Mode::pyramid) size = field(2);
-    if (mode != Mode::upright) angle = field(3);
-
-    for (const auto& [at, extent] :
-         {std::pair{x, in.image.image_width}, std::pair{y, in.image.image_height}}) {
-      if (mode == Mode::pyramid) {
-        const Expr radius = fixed(size) / 2;
-        valid = valid && radius > 0 && from_edge(at) >= radius &&
-                from_edge(at) + radius <= extent * 256;
-      } else if (mode == Mode::upright) {
-        valid = valid && nearest(at) >= upright_margin && nearest(at) <= extent - upright_margin;
-      } else {
-        // OpenCV's test rounds halves to even, but its window rounds them up.
-        valid = valid && at > opencv_margin - 0.5F && nearest(at) < extent - opencv_margin;
-      }
-    }
-  }
-
-  static Expr nearest(const Expr& at) { return cast<int>(at + 0.5F); }
-  static Expr fixed(const Expr& length) { return cast<int>(length * 256); }
-  static Expr from_edge(const Expr& at) { return fixed(at) + 128; }
-
-  // Zero for an invalid point, whose window is then harmless to read.
-  [[nodiscard]] Expr if_valid(const Expr& value) const { return select(valid, value, 0); }
-
-  Expr x, y, size, angle;
-  Expr valid = cast<bool>(1);
-};
-
-// Positions are on the level, with `fraction_bits`; cosine and sine are one sample's step.
+// Positions are on the level, with `fraction_bits`. The frame's cosine and sine are the x and y of
+// the step between samples.
 Tuple rotated_frame(const Keypoint& point, const Levels<Expr>& image, const Machine& machine) {
   const Expr size = point.if_valid(Keypoint::fixed(point.size));
-  Expr level = 0;
-  for (int above = 1; above < levels; ++above) {
-    const double halfway = std::sqrt(scale_of(above - 1) * scale_of(above)) / one;
-    level = select(size >= static_cast<int>(256 * keypoint_size * halfway), above, level);
-  }
+  const Expr level = level_for(size);
   const auto of_level = [&](const auto& value) { return pick(level, levels, value); };
-  const Expr shrink = of_level([](int l) { return static_cast<int>((1LL << 41) / scale_of(l)); });
+  const Expr shrink = inverse_scale(level);
+  // (length * shrink) >> 25, with no 64-bit integer.
   const auto on_level = [&](const Expr& length) {
     return cast<int>(machine.run(instructions::multiply_high,
                                  {cast<uint32_t>(length) << 7, cast<uint32_t>(shrink)}));
   };
 
-  const Expr step = on_level(size) / (2 * max_offset);
-  const Expr angle = cast<int>(point.angle * degree);
-  const Expr along = (step * integer_sine(angle + right_angle)) >> sine_bits;
-  const Expr across = (step * integer_sine(angle)) >> sine_bits;
+  const auto [along, across] = sample_step(on_level(size), point.angle);
   const auto origin = [&](const Expr& at, const Expr& diagonal) {
     return on_level(point.if_valid(Keypoint::from_edge(at))) - diagonal * (window_size - 1) / 2;
   };
@@ -96,7 +48,7 @@ Tuple square_frame(const Keypoint& point, const Spec& spec, const Machine& machi
                           point.if_valid(Keypoint::nearest(point.x) - reach),
                           point.if_valid(Keypoint::nearest(point.y) - reach)};
   if (spec.mode == Mode::opencv) {
-    const Expr radians = strict_float(point.angle * static_cast<float>(M_PI / 180));
+    const Expr radians = radians_of(point.angle);
     const auto [c, s] = libm_cosine_and_sine(radians, Float(machine.has_64_bit_types() ? 64 : 32));
     frame.insert(frame.end(), {c, s});
   }
@@ -128,7 +80,8 @@ void define_patches(DescribeStages& s, const DescribeInputs& in, const Spec& spe
       // The XOR stops a fused multiply-add, which would round once where OpenCV rounds twice.
       const auto times = [&](const Expr& offset, Frame member) {
         const Expr product = cast<float>(offset - max_offset) * s.frame(s.point)[member];
-        return reinterpret<float>(reinterpret<uint32_t>(strict_float(product)) ^ in.zero);
+        return reinterpret<float>(reinterpret<uint32_t>(strict_float(product)) ^
+                                  in.zero_at_run_time);
       };
       const auto limited = [](const Expr& offset) {
         return clamp(cast<int>(offset), -max_offset, max_offset) + max_offset;
@@ -137,8 +90,10 @@ void define_patches(DescribeStages& s, const DescribeInputs& in, const Spec& spe
       y = limited(times(x, sine) + times(y, cosine));
       x = rotated_x;
     }
-    // Halide clamps an index again if it knows it to be narrower than its type.
-    for (const Expr& corner : {x, y}) corners.push_back(cast<uint8_t>(corner ^ cast<int>(in.zero)));
+    // The XOR hides the corner's range. If Halide knew it to be narrower than a uint8's, it would
+    // clamp the index again at every use.
+    for (const Expr& corner : {x, y})
+      corners.push_back(cast<uint8_t>(corner ^ cast<int>(in.zero_at_run_time)));
   }
   s.patches(s.byte, s.bit, s.point) = Tuple(corners);
 }
@@ -147,7 +102,8 @@ void define_patches(DescribeStages& s, const DescribeInputs& in, const Spec& spe
 WordTriple words_at(DescribeStages& s, const Expr& column, int row, const Machine& machine) {
   const auto corner = [&](int index) {
     const Expr at = cast<int>(s.patches(s.byte, s.bit, s.point)[index]);
-    // If NVIDIA's OpenCL knows that an index is not negative, it adds each column's offset itself.
+    // If NVIDIA's OpenCL compiler knows that an index is not negative, it spends an addition on
+    // each column's offset, which the load could have taken as a constant.
     const Expr opaque =
         machine.has(instructions::hide_range) ? at : machine.run(instructions::hide_range, {at});
     return unsafe_promise_clamped(opaque, 0, 2 * max_offset);
@@ -167,7 +123,8 @@ void compare_floats(DescribeStages& s, const Spec& spec, const Machine& machine)
     const auto [a, b, c] = words_at(s, s.x, row, machine);
     sum += spec.mode == Mode::upright ? abs(a - b) - abs(c - b) : (a - c) * (a + c - 2 * b);
   }
-  if (spec.pixel == Pixel::u8) sum = cast<int>(sum);  // Integers are added as a tree.
+  if (spec.pixel == Pixel::u8)
+    sum = cast<int>(sum);  // Unlike floats, these may be added in any order.
   s.column_contrast(s.x, s.byte, s.bit, s.point) = select(s.x < spec.patch_size(), sum, 0);
   s.columns = RDom(0, 8, "columns");
   s.contrast(s.byte, s.bit, s.point) += s.column_contrast(s.columns, s.byte, s.bit, s.point);
@@ -207,7 +164,7 @@ void compare_words(DescribeStages& s, const Spec& spec, int word_pixels, const E
 DescribeStages define_describe(const DescribeInputs& inputs, const Spec& spec, int word_pixels,
                                const Machine& machine) {
   DescribeStages s;
-  const Keypoint point(inputs, s.point, spec.mode);
+  const Keypoint point(inputs.keypoints, s.point, inputs.image, spec.mode);
   s.valid(s.point) = cast<uint8_t>(point.valid);
   s.frame(s.point) = spec.mode == Mode::pyramid ? rotated_frame(point, inputs.image, machine)
                                                 : square_frame(point, spec, machine);
@@ -216,7 +173,7 @@ DescribeStages define_describe(const DescribeInputs& inputs, const Spec& spec, i
   if (word_pixels == 1) {
     compare_floats(s, spec, machine);
   } else {
-    compare_words(s, spec, word_pixels, inputs.zero, machine);
+    compare_words(s, spec, word_pixels, inputs.zero_at_run_time, machine);
   }
 
   s.each_bit = RDom(0, 8, "each_bit");

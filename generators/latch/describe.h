@@ -1,4 +1,4 @@
-// LATCH: each bit says whether patch a of the keypoint's window is nearer to patch b than c is.
+// The descriptor's kernel. decomposition.h derives it.
 #pragma once
 
 #include <Halide.h>
@@ -14,7 +14,9 @@ struct DescribeInputs {
   Halide::ImageParam keypoints;  // The bits of the floats: fast math cannot see a NaN.
   // (byte, axis, bit): the offsets of a, b and c along the axis, plus max_offset, a byte each.
   Halide::ImageParam table;
-  Halide::Expr zero;  // Which the compilers do not know.
+  // The driver always passes 0, but no compiler can know that. XORing a value with it changes
+  // nothing, and is a barrier that no optimiser looks through. Each use says what it prevents.
+  Halide::Expr zero_at_run_time;
 };
 
 struct DescribeStages {
@@ -32,7 +34,8 @@ struct DescribeStages {
   Halide::Func descriptors{"descriptor_bytes"}, valid{"is_valid"};
 };
 
-// `word_pixels` is 1, 4 or 8. For uint8 pixels, all give the same result.
+// `word_pixels` is the number of samples in one of `words`: 1, 4 or 8. For uint8 pixels, all give
+// the same result.
 DescribeStages define_describe(const DescribeInputs& inputs, const Spec& spec, int word_pixels,
                                const Machine& machine);
 

@@ -1,10 +1,9 @@
-// All in integers, so every back end finds the same points.
 #include "generators/latch/detect.h"
 
 #include <array>
 
 #include "generators/latch/angles.h"
-#include "generators/latch/pyramid.h"
+#include "generators/latch/rules.h"
 #include "generators/primitives/packed.h"
 #include "generators/primitives/zero_padding.h"
 
@@ -12,9 +11,6 @@ namespace sylvite::latch {
 namespace {
 
 using namespace Halide;
-
-constexpr int subpixels = 16;
-constexpr int max_response = (1 << 27) - 1;
 
 // Where a tile lies.
 struct TilePlace {
@@ -36,7 +32,6 @@ struct TilePlace {
 
 // FAST: whether nine pixels in a row, of a ring of 16, are all brighter or all darker.
 Expr is_fast_corner(CornerStages& s, const Expr& threshold) {
-  constexpr std::array ring_x{0, 1, 2, 3, 3, 3, 2, 1, 0, -1, -2, -3, -3, -3, -2, -1};
   const auto pixel = [&](int dx, int dy) {
     return cast<uint32_t>(s.pixels(s.x + dx, s.y + dy, s.tile));
   };
@@ -48,6 +43,7 @@ Expr is_fast_corner(CornerStages& s, const Expr& threshold) {
   };
   const auto two = [&](int i) { return flags(i) & flags(i + 1); };
   const auto four = [&](int i) { return two(i) & two(i + 2); };
+  // Every arc of nine is eight pixels that start at an odd place, and one beside them.
   Expr arcs = cast<uint32_t>(0);
   for (int i = 1; i < 16; i += 2) {
     arcs = arcs | (four(i) & four(i + 4) & (flags(i - 1) | flags(i + 8)));
@@ -55,20 +51,11 @@ Expr is_fast_corner(CornerStages& s, const Expr& threshold) {
   return (arcs & Expr(0x80008000U)) != 0;
 }
 
-// 16 times the binomial average of `value(-2)` to `value(2)`.
-template <class Value>
-Expr smoothed(const Value& value) {
-  return value(-2) + value(2) + 4 * (value(-1) + value(1)) + 6 * value(0);
-}
-
 Expr harris_response(CornerStages& s) {
   const auto pixel = [&](int dx, int dy) {
     return cast<int>(s.pixels(s.x + dx, s.y + dy, s.tile));
   };
-  const auto across = [&](int dy) { return pixel(1, dy) - pixel(-1, dy); };
-  const auto down = [&](int dx) { return pixel(dx, 1) - pixel(dx, -1); };
-  const Expr gx = across(-1) + 2 * across(0) + across(1);
-  const Expr gy = down(-1) + 2 * down(0) + down(1);
+  const auto [gx, gy] = sobel(pixel);
   s.products(s.x, s.y, s.tile) = {gx * gx, gx * gy, gy * gy};
 
   std::vector<Expr> column_sums;
@@ -82,15 +69,7 @@ Expr harris_response(CornerStages& s) {
     return smoothed([&](int dx) { return cast<int>(s.column_sums(s.x + dx, s.y, s.tile)[i]); }) >>
            4;
   };
-  const Expr trace = mean(0) + mean(2);
-  return clamp(mean(0) * mean(2) - mean(1) * mean(1) - ((trace * trace) >> 4), 0, max_response);
-}
-
-// The strength in 16 bits: a piecewise linear logarithm of the response. That counts double for
-// every two octaves, so that the coarse levels keep a share of the points.
-Expr strength_of(const Expr& response, const Expr& level) {
-  const Expr logarithm = (reinterpret<int>(cast<float>(response)) >> 12) - (127 << 11);
-  return 1 + logarithm + level * (1024 / levels_per_octave);
+  return harris(mean(0), mean(1), mean(2));
 }
 
 }  // namespace
@@ -111,9 +90,9 @@ CornerStages define_corners(const ImageParam& atlas, const Levels<Expr>& image,
           s.x,
       unsafe_promise_clamped(place[top], corner_margin, atlas.height() - atlas_padding) + s.y);
 
-  const Expr harris = harris_response(s);
+  const Expr measure = harris_response(s);
   const Expr is_corner = is_fast_corner(s, threshold) && s.x < place[columns] && s.y < place[rows];
-  s.response(s.x, s.y, s.tile) = select(is_corner, harris, -harris);
+  s.response(s.x, s.y, s.tile) = select(is_corner, measure, -measure);
 
   // Of equal responses, the last in reading order wins, here and below.
   Expr ranked = 0;
@@ -142,12 +121,7 @@ CornerStages define_corners(const ImageParam& atlas, const Levels<Expr>& image,
   const auto refined = [&](const Expr& pixel, int dx, int dy) {
     const Expr before = cast<int>(abs(beside(-dx, -dy)));
     const Expr after = cast<int>(abs(beside(dx, dy)));
-    const Expr rise = cast<uint32_t>(max(peak - before, 0));
-    const Expr fall = cast<uint32_t>(max(peak - after, 0));
-    const Expr within =
-        select(rise == fall, subpixels / 2,
-               cast<int>((rise * subpixels + (rise + fall) / 2) / max(rise + fall, 1)));
-    return pixel * 2 * subpixels + within;
+    return pixel * 2 * subpixels + parabola_peak(before, peak, after);
   };
   const Expr key = (cast<uint32_t>(strength_of(peak, place[level])) << position_bits) |
                    cast<uint32_t>(refined(peak_y, 0, 1) * 256 + refined(peak_x, 1, 0));
@@ -172,28 +146,24 @@ KeypointStages define_keypoints(const ImageParam& atlas, const Levels<Expr>& ima
     const Expr cells_in = axis == 0 ? cell % tile_columns : cell % tile_cells / tile_columns;
     return cells_in * cell_size + byte_of(key, axis) / (2 * subpixels);
   };
-  // In the image's pixels, whose centres are whole numbers; 24 bits, so exact as a float.
   const auto coordinate = [&](const Expr& tile_start, int axis) {
     const Expr from_edge =
         (tile_start + pixel_in_tile(axis)) * subpixels + byte_of(key, axis) % (2 * subpixels);
-    const Expr scaled = (cast<uint32_t>(from_edge) * cast<uint32_t>(scale)) >> 8;
-    return cast<float>(cast<int>(scaled) - 128) / 256;
+    return image_coordinate(from_edge, scale);
   };
   enum Corner { exists, column, row, x, y, size };
   s.corner(s.point) = {
       cast<int>(key != 0),   tile.x + pixel_in_tile(0), tile.atlas_row + pixel_in_tile(1),
-      coordinate(tile.x, 0), coordinate(tile.y, 1),     cast<float>(keypoint_size * scale) / one};
+      coordinate(tile.x, 0), coordinate(tile.y, 1),     size_at(scale)};
   const FuncRef corner = s.corner(s.point);
 
-  // The intensity centroid, with weights that fall to zero at the rim of the disc. The last
-  // column, which has none, only fills a vector.
-  constexpr int rim = keypoint_size / 2 + 1;
+  // The intensity centroid. The 32nd column has no weight, and is there to fill a vector.
+  constexpr int rim = disc_rim;
   s.rows = RDom(1 - rim, keypoint_size, "rows");
   const Expr dx = s.x + 1 - rim;
   const Expr centre_x = unsafe_promise_clamped(corner[column], rim, atlas.width() - 1 - rim);
   const Expr centre_y = unsafe_promise_clamped(corner[row], rim, atlas.height() - 1 - rim);
-  const Expr mass =
-      max(rim * rim - dx * dx - s.rows * s.rows, 0) * atlas(centre_x + dx, centre_y + s.rows);
+  const Expr mass = disc_weight(dx, s.rows) * atlas(centre_x + dx, centre_y + s.rows);
   s.column_moments(s.x, s.point) = {0, 0};
   s.column_moments(s.x, s.point) += {mass * dx, mass * s.rows};
   s.columns = RDom(0, 2 * rim, "columns");
@@ -206,7 +176,8 @@ KeypointStages define_keypoints(const ImageParam& atlas, const Levels<Expr>& ima
   s.keypoints(s.field, s.point) =
       select(corner[exists] != 0, reinterpret<uint32_t>(value), Expr(0x7fc00000U));
 
-  // Exactly one rank is the first without a corner.
+  // The count is the first rank that has no corner. Only one rank passes this test, so no stores
+  // race.
   s.boundary = RDom(0, cells.count + 1, "boundary");
   s.boundary.where(ranked(cells.keys, s.boundary) == 0 &&
                    (s.boundary == 0 || ranked(cells.keys, s.boundary - 1) != 0));

@@ -1,14 +1,14 @@
 // The detector's two kernels. Between them, the driver sorts the cells by their keys.
+// decomposition.h derives them.
 #pragma once
 
 #include <Halide.h>
 
-#include "generators/latch/levels.h"
+#include "generators/latch/rules.h"
 
 namespace sylvite::latch {
 
-// A corner looks this far for a stronger one. Its response, in turn, reads this far.
-inline constexpr int suppression_radius = 2;
+// A response depends on the pixels within this distance.
 inline constexpr int response_radius = 3;
 
 // x and y count from the tile's first pixel, or in `cells` from its first cell.
@@ -19,7 +19,7 @@ struct CornerStages {
   Halide::Func products{"products"};        // Of the gradient's components: xx, xy and yy.
   Halide::Func column_sums{"column_sums"};  // Those, smoothed vertically.
   Halide::Func response{"response"};        // Harris's, negated where FAST finds no corner.
-  Halide::Func best{"best"};                // The cell's greatest response, and its x and y.
+  Halide::Func best{"best"};                // The cell's greatest response, above its y and x.
   Halide::Func cells{"cells"};              // The key, and the cell's number.
 };
 

@@ -1,5 +1,6 @@
 // The signatures of LATCH's kernels.
 #include "generators/compiler/operator_generator.h"
+#include "generators/latch/decomposition.h"
 #include "schedules/common/buffers.h"
 #include "schedules/latch/schedule.h"
 
@@ -87,15 +88,16 @@ class Describe : public LatchGenerator<Describe> {
   Input<int> width{"width"}, height{"height"};
   Input<Buffer<uint32_t, 2>> keypoints{"keypoints"};
   Input<Buffer<uint32_t, 3>> table{"table"};
-  Input<uint32_t> zero{"zero"};
+  Input<uint32_t> zero_at_run_time{"zero_at_run_time"};  // See DescribeInputs.
   Output<Buffer<uint8_t, 2>> descriptors{"descriptors"};
   Output<Buffer<uint8_t, 1>> valid{"valid"};
 
   void configure() { pixels.set_type(spec().pixel == Pixel::u8 ? UInt(8) : Float(32)); }
 
   void define_and_schedule() {
-    DescribeStages stages = define_describe({pixels, {width, height}, keypoints, table, zero},
-                                            spec(), knobs().word_pixels, machine());
+    DescribeStages stages =
+        define_describe({pixels, {width, height}, keypoints, table, zero_at_run_time}, spec(),
+                        knobs().word_pixels, machine());
     descriptors = stages.descriptors;
     valid = stages.valid;
     start_at_zero(ImageParam(pixels),

@@ -14,13 +14,14 @@ namespace sylvite::latch {
 inline constexpr int fraction_bits = 12;  // Of scales and positions.
 inline constexpr int one = 1 << fraction_bits;
 
-// Bilinear sampling at every `ratio` pixels, after a blur with taps spill, 256 - 2 spill, spill.
+// Bilinear sampling at every `ratio` pixels, after a blur with taps t, 256 - 2 t and t, where t is
+// `side_tap`.
 struct Resampling {
-  int ratio, spill;
+  int ratio, side_tap;
 };
 inline constexpr std::array<Resampling, 5> resamplings{
     {{one, 48}, {5161, 32}, {6502, 64}, {2 * one, 64}, {one, 82}}};
-inline constexpr int opencv_blur = 4;  // The resampling that is no level's.
+inline constexpr int opencv_blur = 4;  // The entry that is the opencv mode's blur, and no level.
 
 inline constexpr int octaves = 3;
 inline constexpr int levels_per_octave = 3;

@@ -31,8 +31,8 @@ inline constexpr int opencv_margin = 27;
 // The size of a keypoint, in pixels of its own level.
 inline constexpr int keypoint_size = 31;
 
-// The detector cuts each level, less a margin, into tiles of cells. Equal corners rank in this
-// order, so it is no knob.
+// The detector cuts each level, less a margin, into tiles of cells. Equal corners rank in the order
+// of their tiles, so the tile's size is part of the result and cannot be tuned.
 inline constexpr int corner_margin = 16;
 inline constexpr int cell_size = 4;
 inline constexpr int tile_columns = 15, tile_rows = 7;

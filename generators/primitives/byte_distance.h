@@ -20,7 +20,8 @@ class ByteContrast {
  public:
   using Expr = Halide::Expr;
 
-  // `zero` is a uint32 whose value the compilers do not know.
+  // `zero` is a uint32 argument that is 0 at run time. No compiler can fold it, so a constant that
+  // is added to it stays in a register.
   ByteContrast(std::vector<WordTriple> words, Expr zero, const Machine& machine)
       : words_(std::move(words)), zero_(std::move(zero)), machine_(machine) {}
 

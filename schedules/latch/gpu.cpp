@@ -95,7 +95,7 @@ void schedule_gpu(KeypointStages& s, const Knobs& knobs) {
 }
 
 // A block takes a keypoint, and a thread makes a byte. Loading the patches from shared memory is
-// what takes the time, so it holds wide words.
+// what takes the time, so each load there gets several samples.
 void schedule_gpu(DescribeStages& s, const Spec& spec, const Knobs& knobs) {
   const Var only("only"), group("group"), thread("thread");
   s.valid.gpu_tile(s.point, group, thread, 128, guard).never_partition_all();

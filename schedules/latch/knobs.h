@@ -5,20 +5,21 @@
 
 namespace sylvite::latch {
 
-// A row of the window's words in shared memory. sylvite.learn_latch picks triplets for this pitch.
+// The stride between rows of the window's words in shared memory. sylvite.learn_latch picks
+// triplets that have no bank conflicts with it.
 inline constexpr int word_pitch = 57;
 
 struct Knobs : GpuKnobs {
-  int word_pixels = 1;  // In one load of a patch's column; 1 means floats.
-  int unrolled = 0;     // Bits of a byte.
-  int unroll_window = 0;
-  int threads = 0;  // Of a block that looks for corners.
+  int word_pixels = 1;    // In one load of a patch's column; 1 means floats.
+  int unrolled = 0;       // How many bits of a byte one iteration makes.
+  int unroll_window = 0;  // Whether the loop over a thread's rows of the window is unrolled.
+  int threads = 0;        // Of a block that looks for corners.
   // Whether that block sums each column of products once, in shared memory. If not, each thread
   // sums the five that it needs, and the block fits 16 KB.
   int share_sums = 1;
   int columns = 0;  // Of a thread that resamples.
   int rows = 0;     // Of a thread that resamples or looks for corners.
-  int points = 0;   // Of a block that orients.
+  int points = 0;   // Of a block that finds keypoints' angles.
   int task = 0;     // Rows, tiles or points of a CPU task.
 
   void declare(const Spec& spec, sylvite_backend backend, KnobList& knob) {

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "generators/latch/describe.h"
-#include "generators/latch/detect.h"
-#include "generators/latch/pyramid.h"
+#include "generators/latch/decomposition.h"
 #include "schedules/latch/knobs.h"
 
 namespace sylvite::latch {

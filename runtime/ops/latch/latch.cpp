@@ -74,7 +74,7 @@ void describe(Call& call, const Tensor& image, const Tensor& keypoints, const Te
                           .height(size.image_height)
                           .keypoints(keypoints)
                           .table(resident(call.context(), table))
-                          .zero(0U)
+                          .zero_at_run_time(0U)
                           .descriptors(descriptors)
                           .valid(valid));
 }
