@@ -37,6 +37,7 @@ sylvite_use_halide_header(sylvite_primitives)
 sylvite_use_halide_header(sylvite_generator_main)
 
 # The libraries link generator -> schedule -> algorithm -> primitives -> compiler, and no other way.
+# The algorithm library holds the formula and its decomposition.
 function(sylvite_add_generator op)
   file(GLOB algorithm CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/generators/${op}/*.cpp)
   file(GLOB schedule CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schedules/${op}/*.cpp)

@@ -41,7 +41,7 @@ inline Halide::Func kept_by_threads(Halide::Func stage, const Halide::LoopLevel&
   return stage;
 }
 
-// Deals the loop over `x` to the threads, striped. Its extent must be a multiple of theirs.
+// Shares the loop over `x` among the threads, striped. Its extent must be a multiple of theirs.
 inline void stripe(Halide::Stage stage, const Halide::Var& x, int threads) {
   const Halide::Var row("row");
   stage.split(x, row, x, threads, Halide::TailStrategy::RoundUp)

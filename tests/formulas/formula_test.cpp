@@ -19,10 +19,10 @@ Compiled::Compiled(const Halide::Func& formula) : pipeline_(formula) {
 
 Buffer<> Compiled::evaluate(const std::vector<int>& shape) const {
   using Halide::Target;
-  // Without vector extensions LLVM has less to try, and compiles sooner.
+  // Compiling takes most of the time, and is quicker with no vector extensions and no assertions.
   const Target host = Halide::get_host_target();
-  const Target target =
-      Target(host.os, host.arch, host.bits, {Target::StrictFloat, Target::NoBoundsQuery});
+  const Target target = Target(host.os, host.arch, host.bits,
+                               {Target::StrictFloat, Target::NoBoundsQuery, Target::NoAsserts});
   return Halide::Pipeline(pipeline_).realize(shape, target)[0];
 }
 

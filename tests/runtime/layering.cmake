@@ -1,9 +1,11 @@
 # Keeps scheduling out of the algorithms, and the includes running one way.
 cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../..)
 
-# Fails on each line that matches, in the sources under the folders that do not match `exempt`.
+# Fails on each line that matches, in the sources that do not match `exempt`. Each further argument
+# is a folder, or a pattern for files that ends in `.*`.
 function(forbid what pattern exempt)
-  list(TRANSFORM ARGN REPLACE "(.+)" "${root}\\1/*.h;${root}\\1/*.hpp;${root}\\1/*.cpp")
+  list(TRANSFORM ARGN PREPEND ${root})
+  list(TRANSFORM ARGN REPLACE "^(.*[^*])$" "\\1/*.h;\\1/*.hpp;\\1/*.cpp")
   file(GLOB_RECURSE sources RELATIVE ${root} ${ARGN})
   list(FILTER sources EXCLUDE REGEX "${exempt}")
   if(NOT sources)
@@ -33,6 +35,12 @@ forbid("an include of a schedule" "${include}schedules/" "generator.cpp$" genera
 set(operator_header "${include}generators/[a-z0-9_]+/(spec|algorithm|decomposition)")
 forbid("an include of an operator" "${operator_header}" "^$"
        generators/primitives generators/compiler generators/shared)
+# A formula knows nothing of its target, nor of the fast form that is derived from it.
+list(TRANSFORM operators APPEND "/algorithm.*" OUTPUT_VARIABLE formulas)
+forbid("an include of the machine or a decomposition" "${include}.*/(machine|decomposition)\\.h"
+       "^$" ${formulas})
+# Primitives bring in machine.h too, so the names are checked as well.
+forbid("a use of its target" "^[^/]*(Machine|Target)" "^$" ${formulas})
 forbid("an include of a later layer" "${include}generators/primitives/" "^$"
        generators/compiler generators/shared)
 forbid("an include of Halide" "${include}(Halide|generators/compiler/)" "^$" generators/shared)
