@@ -12,6 +12,8 @@ TEST_P(Formula, Jpeg) {
                                               {Sampling::s422, SYLVITE_SUBSAMPLING_422},
                                               {Sampling::s444, SYLVITE_SUBSAMPLING_444},
                                               {Sampling::grey, SYLVITE_SUBSAMPLING_444}}) {
+    // OpenCL on a CPU takes seconds to compile each kernel. tests/jpeg has the other samplings.
+    if (GetParam() == "opencl" && sampling != Sampling::s420) continue;
     Halide::ImageParam picture(Halide::UInt(8), 3);
     Halide::Param<int> quality;
     const Compiled formula(jpeg::formula::distort(picture, quality, sampling));
