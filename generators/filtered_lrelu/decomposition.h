@@ -9,10 +9,9 @@
 // - Upsampling is polyphase, so the inserted zeros are never multiplied. The padding becomes a
 //   margin and a lag, as generators/upfirdn2d/decomposition.h derives.
 // - A filter that is a sum of a few terms, each a column times a row, is applied one axis at a
-// time.
-//   Going up, y comes first, and going down, x does. So the steps at the full resolution (upsample
-//   along x, activate, downsample along x) all stay within one row. Any other filter is `dense`,
-//   and is applied tap by tap.
+//   time. Going up, y comes first, and going down, x does. So the steps at the full resolution
+//   (upsample along x, activate, downsample along x) all stay within one row. Any other filter is
+//   `dense`, and is applied tap by tap.
 // - For 16-bit types, leaky_relu(v) is (1 + slope) / 2 × (v + bend × |v|), and the driver folds the
 //   first factor into the gain.
 // - The forward pass can record two sign bits for each upsampled sample. A derivative is then the

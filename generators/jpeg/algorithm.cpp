@@ -1,6 +1,10 @@
 // The steps are numbered as in docs/jpeg.md. `distort`, at the end, puts them together.
 #include "generators/jpeg/algorithm.h"
 
+#include <algorithm>
+#include <string>
+#include <utility>
+
 #include "generators/jpeg/tables.h"
 
 namespace sylvite::jpeg::formula {
@@ -14,9 +18,9 @@ Expr descale(const Expr& value, int bits) { return (value + (1 << (bits - 1))) >
 // A plane is a Func of (x, y) whose values are int32.
 class Steps {
  public:
-  Steps(const ImageParam& picture, const Expr& quality, Sampling sampling)
+  Steps(const ImageParam& picture, Expr quality, Sampling sampling)
       : picture_(picture),
-        quality_(quality),
+        quality_(std::move(quality)),
         across_(sampling == Sampling::s420 || sampling == Sampling::s422 ? 2 : 1),
         down_(sampling == Sampling::s420 ? 2 : 1),
         last_column_((picture.dim(1).extent() - 1) / across_),

@@ -23,7 +23,7 @@ void schedule_gpu(PackStages& s, const Spec& /*spec*/, const Knobs& knobs) {
 }
 
 // A thread keeps its queries in registers, and the chunk passes through shared memory, from which
-// all threads read the same row at once. Reading the rows through the L1 cache is 1.5 times slower.
+// all threads read the same row at once. Through the L1 cache, the search takes 1.5 times as long.
 void schedule_gpu(SearchStages& s, const Knobs& knobs, Passes& passes) {
   const Var block("block");
   const Var thread("thread");
