@@ -13,9 +13,9 @@
 namespace sylvite::tune {
 
 struct Command {
-  std::string step;  // Empty for all of them in one.
+  std::string step;  // The subcommand. Empty for a whole tuning run.
   Request request;
-  std::string device;  // Empty for the best here, or a bundle's.
+  std::string device;  // Empty for the best one here, or for the bundle's back end.
   bool remote = false;
   bool exhaustive = false;
   std::size_t kernels = 64;

@@ -52,7 +52,7 @@ struct Recipe {
   std::string generator_hash;  // Of its bytes.
   std::string target;
   std::vector<std::string> arguments;  // All but the target and the knobs.
-  bool foreign = false;                // A user's own generator, run on Halide's own runtime.
+  bool foreign = false;                // Whether it is a user's generator, on Halide's own runtime.
 };
 
 // A kernel that is linked into this program.

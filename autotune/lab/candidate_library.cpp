@@ -14,7 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The descriptor stays open: the loader would take another file of the same name for this one.
+// Returns a path under /proc/self/fd. The descriptor is never closed: if its number were reused,
+// dlopen would mistake the next library for this one.
 std::string unpacked(const fs::path& file) {
   static std::map<fs::path, std::string> known;
   if (const auto found = known.find(file); found != known.end()) return found->second;

@@ -12,7 +12,8 @@ namespace sylvite::tune {
 
 void compress_library(const std::filesystem::path& library, const std::filesystem::path& packed);
 
-// Never closed, because the queues know a kernel's source by its address.
+// A loaded library. It is never closed, because the runtime caches compiled GPU kernels by the
+// address of their source.
 class CandidateLibrary {
  public:
   // A file that ends in .gz is unpacked into memory.

@@ -1,4 +1,4 @@
-// A moment by which to stop. An interrupt brings every one forward to now.
+// A time by which to stop. After an interrupt, every deadline counts as passed.
 #pragma once
 
 #include <algorithm>

@@ -12,7 +12,8 @@
 namespace sylvite::tune {
 namespace {
 
-// Halide would take the first OpenCL platform, and look for CUDA under a developer's name.
+// Points Halide's runtime at the device. Left alone, it takes the first OpenCL platform, and looks
+// for CUDA as libcuda.so, which a machine with only the driver may lack.
 // NOLINTBEGIN(concurrency-mt-unsafe): no kernel has started a thread yet.
 void steer_halide_to(const std::string& name) {
   const Context context(name);
@@ -90,7 +91,7 @@ class GeneratorRunner : public Runner {
   void wait() override { sizes_[latest_ % sizes_.size()].wait(); }
 
  private:
-  // Deep binding keeps the tuner's own Halide hooks away from it.
+  // The tuner exports its own halide_* functions. Deep binding makes the library use Halide's.
   static CandidateLibrary load(const std::string& file) { return {file, RTLD_DEEPBIND}; }
 
   void run(PipelineArguments& arguments) const {

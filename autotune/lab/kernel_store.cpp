@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A schedule that unrolls without end must not take the whole budget of an unlimited build.
+// Even with no budget, a candidate whose unrolled code is huge must not compile for ever.
 constexpr double compile_seconds = 300;
 
 std::vector<std::string> generator_arguments(const Task& task, const Setting& knobs) {

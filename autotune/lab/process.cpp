@@ -57,7 +57,7 @@ Process::Process(const std::vector<std::string>& command)
   posix_spawn_file_actions_adddup2(&files, ends[1], STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&files, output_, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&files, output_, STDERR_FILENO);
-  // In a group of its own, Ctrl-C does not reach it and pass for a crash.
+  // The child gets its own process group. Otherwise Ctrl-C would kill it, and be logged as a crash.
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);

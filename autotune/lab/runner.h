@@ -28,8 +28,8 @@ struct RunnerSetup {
 struct Candidate {
   std::string variant;
   std::string knobs;
-  std::string library;      // Empty for a kernel of the catalog,
-  std::string built_knobs;  // and then the knobs by which the catalog lists it.
+  std::string library;      // Empty for a built-in kernel.
+  std::string built_knobs;  // For a built-in kernel, the knobs by which the catalog lists it.
 };
 
 struct Failure : std::runtime_error {

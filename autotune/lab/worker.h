@@ -13,8 +13,8 @@
 
 namespace sylvite::tune {
 
-// The tuner's end. It starts the process when needed, and again after any failure, which may have
-// damaged the buffers or the device's context.
+// The tuner's handle on a worker. It starts the process when needed, and again after any failure,
+// which may have damaged the buffers or the device's context.
 class Worker {
  public:
   enum class Action : std::uint8_t { check, time };
@@ -31,7 +31,7 @@ class Worker {
   std::string setup_;
 };
 
-// The other end: the whole life of `sylvite-tune worker`.
+// The main loop of `sylvite-tune worker`, which answers requests until the tuner goes away.
 [[noreturn]] void serve();
 
 }  // namespace sylvite::tune

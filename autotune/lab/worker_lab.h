@@ -1,4 +1,5 @@
-// The real lab: many workers screen candidates at once; then one, alone on the device, times them.
+// The Lab that runs on a device. Many workers screen candidates at once, which is to check them at
+// small sizes. Then one worker, alone on the device, times them.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,5 @@
-// A bundle's list of tasks and their candidates.
+// The list of tasks and their candidates in a bundle. A bundle is a folder that holds all that
+// another machine needs to measure them: this plan, the compiled kernels and a copy of the tuner.
 #pragma once
 
 #include <filesystem>

@@ -43,7 +43,7 @@ void write_tuning_file(const std::filesystem::path& file, std::vector<Record> re
   };
   std::stable_sort(records.begin(), records.end(),
                    [&](const Record& a, const Record& b) { return order(a.key) < order(b.key); });
-  // To the nearest, so that rewriting a record leaves it alone, and never to zero.
+  // To the nearest 0.01, so that rewriting a record does not change it, and never to zero.
   const auto rounded = [](double time) { return std::max(1.0, std::round(time * 100)) / 100; };
   Json document{{"version", format_version}, {"records", Json::array()}};
   for (const Record& record : records) {

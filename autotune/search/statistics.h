@@ -1,4 +1,4 @@
-// Reading noisy times.
+// Statistics for comparing noisy times.
 #pragma once
 
 #include <vector>

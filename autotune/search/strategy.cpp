@@ -26,7 +26,8 @@ void add_at(PerValue& table, const std::vector<std::size_t>& digits, double amou
   for (std::size_t axis = 0; axis < digits.size(); ++axis) table[axis][digits[axis]] += amount;
 }
 
-// Log times over the best. The cap keeps failures and very slow points from drowning the rest.
+// A point's cost is the logarithm of its time divided by the best time. Costs are capped, so that
+// failures and very slow points do not drown the rest.
 std::map<Point, double> costs_of(const Times& tried) {
   double best = failed_time;
   for (const auto& [point, time] : tried) best = std::min(best, time);
@@ -60,8 +61,8 @@ PerValue fit_effects(const Space& space, const std::map<Point, double>& costs) {
   return effects;
 }
 
-// The untried neighbours of tried points, best first by their parent's cost plus a share of the
-// fitted effect of the step. Only a share, since knobs do interact.
+// The untried neighbours of tried points, best first. A neighbour's score is the tried point's cost
+// plus part of the fitted effect of the knob that changes. It is only part, because knobs interact.
 std::vector<Point> promising_neighbours(const Space& space, const Times& tried) {
   const std::map<Point, double> costs = costs_of(tried);
   const PerValue effects = fit_effects(space, costs);

@@ -22,7 +22,7 @@ using detail::concat;
 Setting current_best(const Task& task, const DeviceInfo& device, const std::vector<Record>& records,
                      Lab& lab, Deadline budget, Progress& progress) {
   const auto found = [&](const Setting& given, const auto& timed_on_other_code) {
-    const Setting knobs = completed(given, task);
+    Setting knobs = completed(given, task);
     if (knobs != task.defaults && !task.space.find(knobs)) return task.defaults;
     if (timed_on_other_code(knobs))
       progress.say(task.key.title() + ": its record was timed on other code");
@@ -111,7 +111,8 @@ bool measure_tasks(std::vector<Task> tasks, const DeviceInfo& device,
       const Deadline share =
           budget.within(budget.seconds_left() / static_cast<double>(tasks.size() - i));
       Session session(task, incumbent, lab, log);
-      // Trials of another default are worth a mention only when this one starts from nothing.
+      // If the default's code has changed, the log's older trials are in another history, and this
+      // one is empty.
       const std::size_t set_aside =
           session.history().trials.empty()
               ? log.trials_of_other_code(task.key)

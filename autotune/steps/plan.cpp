@@ -160,9 +160,14 @@ std::vector<Task> plan_tasks(const Request& request, const DeviceInfo& device) {
   std::vector<Task> tasks = request.generator.empty() ? operator_tasks(request, device)
                                                       : std::vector{foreign_task(request, device)};
   require(!tasks.empty(), "no kernel of these workloads has knobs to tune on ", device.id);
+  // Sifting a variant's candidates is slow, and gives the same for each of its workloads.
+  std::map<std::string, Space> sifted;
   for (Task& task : tasks) {
+    const auto known = sifted.find(task.key.variant);
+    if (known != sifted.end()) task.space.points.clear();
     stamp_build(task, device);
     fit_to_device(task, device);
+    task.space = sifted.emplace(task.key.variant, task.space).first->second;
   }
   return tasks;
 }

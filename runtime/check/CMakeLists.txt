@@ -43,7 +43,5 @@ endforeach()
 set(compiler "R\"path(${CMAKE_CXX_COMPILER})path\"")
 configure_file(build_info.cpp.in build_info.cpp @ONLY)
 target_sources(sylvite_check PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp ${problems})
-# Planning a search asks it about each of up to a million settings of the knobs.
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp PROPERTIES COMPILE_OPTIONS -O1)
 # These fill and compare whole workloads.
 set_source_files_properties(${problems} PROPERTIES COMPILE_OPTIONS -O2)
