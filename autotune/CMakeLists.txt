@@ -12,11 +12,7 @@ add_library(sylvite_tuner STATIC dispatch.cpp ${sources})
 target_link_libraries(sylvite_tuner PUBLIC sylvite_check
                       PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB sylvite_opencl_headers)
 target_compile_options(sylvite_tuner PRIVATE -O0)
-# Most of a file's compile time goes on the JSON and standard headers, so they are compiled as one.
-# The tree for clang-tidy, which has no precompiled headers, needs a command for each file.
-if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
-  set_target_properties(sylvite_tuner PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-endif()
+sylvite_compile_as_one(sylvite_tuner)
 # It fills and compares whole workloads.
 set_source_files_properties(lab/pipeline_arguments.cpp PROPERTIES COMPILE_OPTIONS -O2)
 

@@ -2,6 +2,14 @@ if(NOT (SYLVITE_TUNER OR SYLVITE_TESTS OR SYLVITE_BENCH OR SYLVITE_APPS))
   return()
 endif()
 
+# A unity build, for targets whose files spend most of their compile time on the same headers. The
+# tree for clang-tidy, which is the one without precompiled headers, needs a command for each file.
+function(sylvite_compile_as_one target)
+  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  endif()
+endfunction()
+
 # References, test problems and the checker: for `sylvite check`, the tuner, tests and benchmarks.
 # None of it is in libsylvite.
 add_library(sylvite_check STATIC EXCLUDE_FROM_ALL
@@ -42,6 +50,14 @@ foreach(name cuda opencl ${SYLVITE_CPU_LEVELS})
 endforeach()
 set(compiler "R\"path(${CMAKE_CXX_COMPILER})path\"")
 configure_file(build_info.cpp.in build_info.cpp @ONLY)
-target_sources(sylvite_check PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp ${problems})
-# These fill and compare whole workloads.
-set_source_files_properties(${problems} PROPERTIES COMPILE_OPTIONS -O2)
+target_sources(sylvite_check PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
+sylvite_compile_as_one(sylvite_check)
+
+# These fill and compare whole workloads, so they are optimised.
+if(problems)
+  add_library(sylvite_problems OBJECT EXCLUDE_FROM_ALL ${problems})
+  target_link_libraries(sylvite_problems PRIVATE sylvite_internal)
+  target_compile_options(sylvite_problems PRIVATE -O2)
+  sylvite_compile_as_one(sylvite_problems)
+  target_sources(sylvite_check PRIVATE $<TARGET_OBJECTS:sylvite_problems>)
+endif()

@@ -1,6 +1,8 @@
 // An operator's test problems. runtime/check/<op>/problems.cpp defines, in sylvite::checker:
 //
 //   ProblemFactory jpeg_problems() { return factory_of<JpegProblem>(); }
+//
+// All of these files are compiled as one, so no two may give a helper the same name.
 #pragma once
 
 #include <memory>

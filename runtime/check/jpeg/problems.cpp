@@ -14,7 +14,6 @@
 namespace sylvite::checker {
 namespace {
 
-using jpeg::Element;
 using jpeg::Image;
 using jpeg::Sampling;
 
@@ -35,12 +34,12 @@ Image picture(int width, int height, int channels, int seed) {
 }
 
 // The bits of the element that stands for a level from 0 to 255.
-std::uint32_t bits_of(std::uint8_t level, Element element) {
-  if (element == Element::u8 || level == 0) return level;
+std::uint32_t bits_of(std::uint8_t level, jpeg::Element element) {
+  if (element == jpeg::Element::u8 || level == 0) return level;
   const float value = static_cast<float>(level) / 255;
   std::uint32_t bits = 0;
   std::memcpy(&bits, &value, sizeof bits);
-  return element == Element::f32 ? bits : (bits - (112U << 23) + 0x1000) >> 13;
+  return element == jpeg::Element::f32 ? bits : (bits - (112U << 23) + 0x1000) >> 13;
 }
 
 class JpegProblem : public Problem {
@@ -51,7 +50,7 @@ class JpegProblem : public Problem {
     int width = 1920;
     int quality = 75;
     Sampling sampling = Sampling::s420;
-    Element element = Element::u8;
+    jpeg::Element element = jpeg::Element::u8;
     bool planar = false;
     bool regions = false;
     int threads = 0;
@@ -136,7 +135,7 @@ class JpegProblem : public Problem {
         std::memcpy(&got, image + at, element_bytes());
         std::memcpy(&wanted, &expected_[n % distinct_pictures][at], element_bytes());
         // A level may be divided by 255, or multiplied by its reciprocal.
-        if (std::abs(got - wanted) <= (work_.element == Element::u8 ? 0 : 1)) continue;
+        if (std::abs(got - wanted) <= (work_.element == jpeg::Element::u8 ? 0 : 1)) continue;
         return detail::concat("element ", at / element_bytes(), " of image ", n,
                               " differs from libjpeg-turbo's");
       }
