@@ -1,17 +1,32 @@
 find_package(GTest REQUIRED)
 
-add_library(sylvite_test_support STATIC support/backend_test.cpp support/guarded_tensor.cpp)
-target_link_libraries(sylvite_test_support PUBLIC sylvite_internal GTest::gtest_main)
+set(skipped_status 77)
+add_library(sylvite_test_support STATIC support/backend_test.cpp support/guarded_tensor.cpp
+            support/main.cpp)
+set_property(SOURCE support/main.cpp PROPERTY COMPILE_DEFINITIONS
+             SYLVITE_SKIPPED_STATUS=${skipped_status})
+target_link_libraries(sylvite_test_support PUBLIC sylvite_internal GTest::gtest)
 target_compile_options(sylvite_test_support PUBLIC -O1)
 target_precompile_headers(sylvite_test_support PRIVATE <gtest/gtest.h> <random> <sylvite/core.hpp>)
 
 # A program's cases for the CPU and for GPUs become two CTest tests, so that they share the cores.
 function(sylvite_register_test name)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-  add_test(NAME ${name} COMMAND ${name} --gtest_filter=-*/opencl:*/cuda
-           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  add_test(NAME ${name}_gpu COMMAND ${name} --gtest_filter=*/opencl:*/cuda
-           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set(parts ${name})
+  set(filters "*")
+  get_target_property(sources ${name} SOURCES)
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} has_gpu_cases REGEX "^SYLVITE_ON_EVERY_BACKEND")
+    if(has_gpu_cases)
+      set(parts ${name} ${name}_gpu)
+      set(filters "-*/opencl:*/cuda" "*/opencl:*/cuda")
+    endif()
+  endforeach()
+  foreach(part filter IN ZIP_LISTS parts filters)
+    add_test(NAME ${part} COMMAND ${name} --gtest_filter=${filter}
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${part} PROPERTIES SKIP_RETURN_CODE ${skipped_status})
+  endforeach()
 endfunction()
 
 # One program from the folder's sources, linked with the further libraries given.

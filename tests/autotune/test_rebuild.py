@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from required_backends import missing_backend
 from tuner import BUILD, SOURCE, logged, records, run, tune
 
 WORKLOAD = "batch:1,height:96,width:160"
@@ -149,7 +150,7 @@ def test_a_record_with_a_knob_that_is_gone_gives_the_default_and_the_reason(enco
 
 def test_identical_knob_sets_compile_once(encode, rebuild, tmp_path):
     if "cuda" not in cached("SYLVITE_BACKENDS"):
-        pytest.skip("this build has no CUDA back end")
+        missing_backend("cuda", "this build has no CUDA back end")
     arguments = ["--op", "jpeg", "--workload", "element:u8,layout:nchw,width:35"]
     tune("plan", *arguments, "--device", "cuda", "--remote", "--out", tmp_path)
     (task,) = (

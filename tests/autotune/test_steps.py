@@ -6,6 +6,7 @@ import re
 import shutil
 
 import pytest
+from required_backends import missing_backend
 from tuner import BUILD, SOURCE, faulty, logged, records, run, tune, tuning_file
 
 REPEATS = [0, 20, 24, 28]
@@ -107,7 +108,7 @@ def test_the_worked_example(tmp_path, device):
     example += ["--space", SOURCE / "autotune/example/blur.json"]
     result = tune(*example, "--device", device, "--trials", "3", "--out", tmp_path, status=None)
     if "is unavailable" in result.stderr or "this build of sylvite has no" in result.stderr:
-        pytest.skip(result.stderr)
+        missing_backend(device, result.stderr)
     assert result.returncode == 0, result.stderr
     assert [trial["status"] for trial in logged(tmp_path)] == ["ok"] * 3
     (record,) = records(tmp_path)

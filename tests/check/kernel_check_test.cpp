@@ -3,12 +3,13 @@
 #include <gtest/gtest.h>
 
 #include "runtime/check/device_info.h"
+#include "tests/support/required_backends.h"
 
 namespace sylvite::checker {
 namespace {
 
 TEST(KernelCheck, AKernelThatWritesNothingFails) {
-  if (!detail::is_built(SYLVITE_CPU)) GTEST_SKIP() << "this build has no CPU back end";
+  if (!detail::is_built(SYLVITE_CPU)) SYLVITE_MISSING_BACKEND("cpu", "this build lacks it");
   const Context context("cpu");
   const BuiltOperator& op = build_info().operators.at(0);
   detail::Kernel kernel = kernels_for(op, context.device()).at(0);
@@ -18,7 +19,7 @@ TEST(KernelCheck, AKernelThatWritesNothingFails) {
 }
 
 TEST(KernelCheck, AKernelThatExceedsTheDeviceIsSkippedWithTheLimit) {
-  if (!detail::is_built(SYLVITE_OPENCL)) GTEST_SKIP() << "this build has no OpenCL back end";
+  if (!detail::is_built(SYLVITE_OPENCL)) SYLVITE_MISSING_BACKEND("opencl", "this build lacks it");
   const DeviceInfo tiny{"opencl:0", "tiny", "", {SYLVITE_OPENCL, 1, 1}};
   const Context context = posing_as(tiny);
   const BuiltOperator& op = build_info().operators.at(0);

@@ -3,6 +3,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from required_backends import missing_backend
 
 PROGRAM = Path(os.environ.get("SYLVITE_PROGRAM", Path(__file__).parents[2] / "build/bin/sylvite"))
 
@@ -46,5 +47,5 @@ def program(request):
 @pytest.fixture(params=["cpu", "opencl", "cuda"])
 def device(request):
     if not any(line.startswith(request.param) for line in run("devices").stdout.splitlines()):
-        pytest.skip(f"no {request.param} device in this build or on this machine")
+        missing_backend(request.param, f"this build or this machine has no {request.param} device")
     return request.param

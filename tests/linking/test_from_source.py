@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 from manual import BUILD, SOURCE, cached, example, has_operator, run
+from required_backends import missing_backend
 
 DIRECT_CALL = """
 #include <HalideRuntime.h>
@@ -80,8 +81,10 @@ def emit(tmp_path, build_project):
 
 def test_a_tuning_from_windows_reaches_an_emitted_kernel(emit, tmp_path):
     tuner = BUILD / "bin/sylvite-tune"
-    if not tuner.exists() or "opencl:" not in run(BUILD / "bin/sylvite", "devices"):
-        pytest.skip("there is no tuner or no OpenCL device")
+    if not tuner.exists():
+        pytest.skip("this build has no tuner")
+    if "opencl:" not in run(BUILD / "bin/sylvite", "devices"):
+        missing_backend("opencl", "there is no OpenCL device")
     options = ["--op", "skeleton", "--device", "opencl", "--workload", "small", "--trials", "2"]
     run(tuner, *options, "--out", tmp_path)
     (file,) = tmp_path.glob("*.json")

@@ -1,5 +1,6 @@
 import pytest
 import torch
+from required_backends import missing_backend
 
 import sylvite
 
@@ -14,7 +15,7 @@ def pytest_runtest_setup(item):
         if not hasattr(sylvite._native, marker.args[0]):
             pytest.skip(f"this build has no {marker.args[0]}")
     if item.get_closest_marker("cuda") and not torch.cuda.is_available():
-        pytest.skip("PyTorch sees no NVIDIA GPU")
+        missing_backend("cuda", "PyTorch sees no NVIDIA GPU")
 
 
 @pytest.fixture(autouse=True)
@@ -32,5 +33,5 @@ def device(request):
 def backend(request):
     """What `device=` takes."""
     if not any(found.id.startswith(request.param) for found in sylvite.devices()):
-        pytest.skip(f"no {request.param} device in this build or on this machine")
+        missing_backend(request.param, f"this build or this machine has no {request.param} device")
     return request.param

@@ -6,6 +6,7 @@ import sys
 import textwrap
 
 import pytest
+from required_backends import missing_backend
 
 pytestmark = [pytest.mark.operator(name) for name in ("sort", "jpeg_distort")]
 
@@ -83,7 +84,7 @@ def test_a_child_keeps_away_from_its_parents_drivers(backend):
         use_everything()
     """
     if run("print(len(sylvite.devices()))") == "1":
-        pytest.skip("there is no driver to inherit")
+        missing_backend("opencl", "there is no driver to inherit")
     devices, refusal = run(script).splitlines()
     assert devices == "cpu"
     assert "forked" in refusal

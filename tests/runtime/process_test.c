@@ -110,6 +110,8 @@ static void keep_off_the_gpu(sylvite_context* inherited) {
 static int fork_after(const char* device) {
   sylvite_context* context = NULL;
   if (sylvite_context_create(device, &context) == SYLVITE_UNAVAILABLE) {
+    const char* required = getenv("SYLVITE_REQUIRE_BACKENDS"); /* NOLINT(concurrency-mt-unsafe) */
+    expect(!required || !strstr(required, device), "a required back end is present");
     printf("skipped: %s\n", sylvite_last_error());
     return skipped;
   }

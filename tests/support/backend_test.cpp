@@ -13,7 +13,7 @@ void BackendTest::SetUp() {
     contexts_.emplace_back(GetParam());
   } catch (const Error& error) {
     if (error.status() != SYLVITE_UNAVAILABLE) throw;
-    GTEST_SKIP() << error.what();
+    SYLVITE_MISSING_BACKEND(GetParam(), error.what());
   }
   static std::set<std::string> announced;
   if (announced.insert(GetParam()).second) {

@@ -1,4 +1,5 @@
-// A fixture that runs each test on every back end, and skips those that are missing.
+// A fixture that runs each test on every back end, and skips those that are missing unless they
+// are required.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "sylvite/core.hpp"
+#include "tests/support/required_backends.h"
 
 namespace sylvite::test {
 

@@ -6,6 +6,7 @@
 
 #include "runtime/check/kernel_check.h"
 #include "runtime/core/tensor.h"
+#include "tests/support/required_backends.h"
 
 namespace sylvite::test {
 namespace {
@@ -27,7 +28,7 @@ std::vector<std::shared_ptr<char>> place_at_edges(checker::Tensors& tensors) {
 }
 
 TEST(PageEdges, NoCpuKernelReadsPastItsTensors) {
-  if (!detail::is_built(SYLVITE_CPU)) GTEST_SKIP() << "this build has no CPU back end";
+  if (!detail::is_built(SYLVITE_CPU)) SYLVITE_MISSING_BACKEND("cpu", "this build lacks it");
   const Context context("cpu");
   for (const checker::BuiltOperator& op : checker::build_info().operators) {
     for (const detail::Kernel& kernel : checker::kernels_for(op, context.device())) {

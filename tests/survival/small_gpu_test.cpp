@@ -26,7 +26,7 @@ struct Measuring : Spy {
 };
 
 TEST(SmallGpus, EveryDefaultCudaScheduleFitsTuring) {
-  if (!detail::is_built(SYLVITE_CUDA)) GTEST_SKIP() << "this build has no CUDA back end";
+  if (!detail::is_built(SYLVITE_CUDA)) SYLVITE_MISSING_BACKEND("cuda", "this build lacks it");
   const Context context = checker::posing_as(turing);
   const Measuring& queue = Spy::on<Measuring>(context);
   for (const checker::BuiltOperator& op : checker::build_info().operators) {
@@ -51,7 +51,7 @@ TEST(SmallGpus, EveryDefaultCudaScheduleFitsTuring) {
 
 // So the operators' tests on OpenCL run Metal's schedules.
 TEST(SmallGpus, EveryMetalScheduleIsAlsoOpenCLsDefault) {
-  if (!detail::is_built(SYLVITE_OPENCL)) GTEST_SKIP() << "this build has no OpenCL back end";
+  if (!detail::is_built(SYLVITE_OPENCL)) SYLVITE_MISSING_BACKEND("opencl", "this build lacks it");
   const Device opencl{SYLVITE_OPENCL, "opencl", "", "", 1, 0, 0, 0};
   for (const checker::BuiltOperator& op : checker::build_info().operators) {
     for (const auto& [name, variant] : op.variants) {
