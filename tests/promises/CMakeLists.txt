@@ -36,8 +36,11 @@ foreach(headers released current)
 endforeach()
 
 sylvite_add_users_program(promises_variants forced_variants.cpp released)
-add_test(NAME promises_variants
-         COMMAND promises_variants ${released}/variants.txt $<IF:$<BOOL:${SYLVITE_FULL}>,full,default>)
+set(preset default)
+if(SYLVITE_FULL AND NOT SYLVITE_FULL STREQUAL "sample")
+  set(preset full)
+endif()
+add_test(NAME promises_variants COMMAND promises_variants ${released}/variants.txt ${preset})
 
 if(NOT CMAKE_CROSSCOMPILING)
   sylvite_add_pytest(promises SYLVITE_BUILD=${PROJECT_BINARY_DIR}
