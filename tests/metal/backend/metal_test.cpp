@@ -95,6 +95,23 @@ TEST(MetalStandInDeathTest, RefusesABlitThatMacOsWould) {
   EXPECT_DEATH(blit(0, 12, 8), "size is out of range");
 }
 
+TEST(MetalStandIn, RefusesABarrierThatDoesNotFenceSharedMemory) {
+  const auto with_flags = [](const std::string& flags) {
+    std::string source = reverse;
+    const std::string usual = "mem_threadgroup";
+    return source.replace(source.find(usual), usual.size(), flags);
+  };
+  // The back end knows a shader by its address, so these must outlive the device.
+  static const std::string none = with_flags("mem_none"), device = with_flags("mem_device");
+  static const std::string both = with_flags("mem_device | mem_flags::mem_threadgroup");
+  const auto queue = open_queue();
+  for (const std::string* source : {&none, &device}) {
+    EXPECT_TRUE(fails_with(SYLVITE_DEVICE_ERROR, "without mem_threadgroup",
+                           [&] { reversed(*queue, source->c_str()); }));
+  }
+  EXPECT_EQ(reversed(*queue, both.c_str()), "<edchgf>");
+}
+
 TEST(Metal, AdoptsTheCallersQueueAndRetainsIt) {
   auto own = open_queue();
   const detail::OpenQueue adopted = detail::adopt_metal_queue(own->native());
