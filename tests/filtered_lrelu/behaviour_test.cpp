@@ -50,6 +50,26 @@ TEST_P(FilteredLreluTest, EveryStyleGan3LayerIsFusedAndRight) {
   }
 }
 
+// With every sample negative, no larger positive one hides an error on the slope's side.
+TEST_P(FilteredLreluTest, ASlopeFarFromOneKeepsTheErrorBound) {
+  reference::FilteredLrelu op = small_layer(Network::t, 1);
+  op.clamp = INFINITY;
+  for (float& tap : op.fu.values) tap = std::abs(tap);
+  for (const DType dtype : {SYLVITE_FLOAT16, SYLVITE_BFLOAT16, SYLVITE_FLOAT32}) {
+    for (const double slope : {1e-6, 1e-4, 1e-3, 1e-2, 0.2, 1e2, 1e3, 1e4, 1e6}) {
+      SCOPED_TRACE(testing::Message() << "slope " << slope << ", dtype " << dtype);
+      op.slope = slope;
+      // The scale keeps both the input and the output among float16's normal numbers.
+      Values samples = reference::random_values(reference::count_of(op.x_shape), dtype, random);
+      for (double& sample : samples) sample = -(1 + std::abs(sample)) / std::sqrt(slope);
+      const RealTensor x(context(), dtype, op.x_shape, Arrangement::dense, samples);
+      const RealTensor y(context(), dtype, op.y_shape());
+      context().run(FilteredLrelu{x, y, op.prepared(context())});
+      EXPECT_TRUE(y.is_near(op.output(op.upsampled(x.values(), {}))));
+    }
+  }
+}
+
 TEST_P(FilteredLreluTest, AnApproximationIsUsedOnlyBelowTheTypesRounding) {
   if (GetParam() == "cpu") GTEST_SKIP() << "the CPU has no low-rank variants";
   const auto picked = [&](int layer, DType dtype) {
