@@ -9,6 +9,11 @@ Expr lazy_select(const Expr& condition, const Expr& yes, const Expr& no) {
   return Call::make(yes.type(), Call::if_then_else, {condition, yes, no}, Call::PureIntrinsic);
 }
 
+// The call is not pure, so that Halide neither merges two of them nor moves one out of its loop.
+Expr carried_over(const Expr& value) {
+  return Call::make(value.type(), carried_over_name, {value}, Call::Extern);
+}
+
 Expr side_by_side(const Expr& low, const Expr& high) {
   return reinterpret(low.type().widen(), Shuffle::make_concat({low, high}));
 }

@@ -10,6 +10,11 @@ namespace sylvite {
 Halide::Expr lazy_select(const Halide::Expr& condition, const Halide::Expr& yes,
                          const Halide::Expr& no);
 
+// The value that the expression had in the step before, of the loop that the carry_between_steps
+// pass is given. It must be the whole definition of a Func in registers.
+Halide::Expr carried_over(const Halide::Expr& value);
+inline constexpr const char* carried_over_name = "carried_over";
+
 // The two values in one of twice the width, as the halves of a register. A GPU's compiler can then
 // take either from the upper half of another register with no shift.
 Halide::Expr side_by_side(const Halide::Expr& low, const Halide::Expr& high);

@@ -4,6 +4,16 @@
 
 namespace sylvite::ir {
 
+namespace {
+
+// Where a stage has such a flag at several loop levels, Halide numbers the later ones: ".used_1".
+bool is_flag(const LetStmt* let, const std::string& suffix) {
+  const std::string unnumbered = let->name.substr(0, let->name.find_last_not_of("0123456789_") + 1);
+  return let->value.type().is_bool() && ends_with(unnumbered, suffix);
+}
+
+}  // namespace
+
 std::string to_text(const Expr& expr) {
   std::ostringstream text;
   text << expr;
@@ -17,13 +27,9 @@ int thread_axis_of(const For* loop) {
   throw std::runtime_error(loop->name + " is not a loop over threads");
 }
 
-bool is_stage_used_flag(const LetStmt* let) {
-  return let->value.type().is_bool() && ends_with(let->name, ".used");
-}
+bool is_stage_used_flag(const LetStmt* let) { return is_flag(let, ".used"); }
 
-bool is_stage_loaded_flag(const LetStmt* let) {
-  return let->value.type().is_bool() && ends_with(let->name, ".loaded");
-}
+bool is_stage_loaded_flag(const LetStmt* let) { return is_flag(let, ".loaded"); }
 
 Expr with_shared_fence(const Call* barrier) {
   const auto fences = static_cast<int>(*as_const_int(barrier->args[0]));

@@ -22,6 +22,11 @@ std::string to_text(const Expr& expr);
 
 inline Expr extent_of(const For* loop) { return loop->extent; }
 
+inline Stmt with_body(const For* loop, const Stmt& body) {
+  return For::make(loop->name, loop->min, loop->extent, loop->for_type, loop->partition_policy,
+                   loop->device_api, body);
+}
+
 // Whether the loop is the one that a schedule knows as the Var or RVar of this name.
 inline bool is_loop_over(const For* loop, const std::string& variable) {
   return ends_with(loop->name, "." + variable);

@@ -9,9 +9,15 @@
 
 namespace sylvite {
 
+// A value that each lane of a warp has its own of, as a function of the lane's number.
+using LaneValue = std::function<Halide::Expr(const Halide::Expr& lane)>;
+
 struct Instruction {
   using Values = std::vector<Halide::Expr>;
   using Form = std::function<Values(const Values& operands)>;
+  // Gives the results of one lane, from the operands of any.
+  using WarpForm =
+      std::function<Values(const std::vector<LaneValue>& operands, const Halide::Expr& lane)>;
   // Whether every lane of a warp must reach the instruction together.
   enum class Lanes { any, all };
 
@@ -36,6 +42,10 @@ struct Instruction {
   // The names of built-in functions, which every device of that back end has.
   std::string opencl{};
   std::string metal{};
+
+  // The portable form of an instruction whose lanes exchange values, in place of `portable`. It has
+  // to reach the other lanes' operands, so a GPU's thread cannot run it.
+  WarpForm across_lanes{};
 
   // Generated code calls the instruction by this name, and a finisher then replaces or defines it.
   // A call returns at most 64 bits, so there is one `part` for each pair of several results.

@@ -103,6 +103,21 @@ const Instruction funnel_shift_left{
     Lanes::any,
     {"llvm.fshl.i32", high_word_first}};
 
+const Instruction permute_bytes{"permute_bytes",
+                                {u32},
+                                {u32, u32, u32},
+                                [](const Values& x) -> Values {
+                                  Expr result = Expr(0U);
+                                  for (int i = 0; i < 4; ++i) {
+                                    const Expr digit = x[2] >> (4 * i);
+                                    const Expr word = select((digit & 4) == 0, x[0], x[1]);
+                                    result =
+                                        result | (((word >> (8 * (digit & 3))) & 255) << (8 * i));
+                                  }
+                                  return {result};
+                                },
+                                "prmt.b32 %0, %1, %2, %3"};
+
 // On OpenCL and Metal, Halide's own popcount calls a function that is not there.
 const Instruction count_bits{
     "count_bits", {u32},     {u32},      [](const Values& x) -> Values { return {popcount(x[0])}; },

@@ -21,6 +21,8 @@ extern const Instruction push_saturated_bytes;
 // left shift the high one.
 extern const Instruction funnel_shift_right;
 extern const Instruction funnel_shift_left;
+// (a, b, order): each hex digit of the low half of `order` picks one of the eight bytes.
+extern const Instruction permute_bytes;
 extern const Instruction count_bits;
 // (a, b): the upper half of the product.
 extern const Instruction multiply_high;
@@ -49,6 +51,31 @@ extern const Instruction quick_exp2, quick_log2, quick_reciprocal;
 extern const Instruction min_keeping_nan, max_keeping_nan;
 // (value, limit), as the bits of float32: the value limited to ±limit, and a NaN if it is one.
 extern const Instruction clamp_magnitude;
+
+// Pairs of 16-bit floats, each pair in a uint32.
+struct PairInstructions {
+  Instruction round;         // (float32 low, float32 high)
+  Instruction multiply_add;  // (a, b, c), rounded once.
+  Instruction magnitude;
+  Instruction min, max;         // (a, b). They give a NaN if `a` is one.
+  Instruction clamp_magnitude;  // (value, limit), like the one for float32.
+  // Across a warp: (four registers of A, two of B, four float32 sums), and it gives four new sums.
+  // generators/primitives/warp_matrix.h has the layout.
+  Instruction matrix_product;
+};
+extern const PairInstructions float16_pairs, bfloat16_pairs;
+// (a, b), pairs of float16 that are not negative: all ones in each half where a is greater.
+extern const Instruction greater_halves;
+
+// Across a warp. Machine::run_in_warp takes these.
+
+// The matrix product with its sums as two pairs of float16.
+extern const Instruction matrix_product_in_float16;
+// The same shape in integers, with uint32 sums. A register holds four unsigned bytes, or 32 bits
+// whose products are their `and`.
+extern const Instruction matrix_product_of_bytes, matrix_product_of_bits;
+// (value, int32 lane): the value of that lane, which is from 0 to 31.
+extern const Instruction read_lane;
 
 // Hints to NVIDIA's compilers. Each returns its first operand there.
 

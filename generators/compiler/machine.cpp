@@ -69,7 +69,12 @@ Instruction::Values Machine::run_all(const Instruction& instruction,
   if (backend_->id == SYLVITE_METAL && !instruction.metal.empty()) {
     return {call(instruction.metal, operands)};
   }
-  if (!may_have(instruction)) return instruction.portable(operands);
+  if (!may_have(instruction)) {
+    require(instruction.portable != nullptr,
+            std::string(backend_->name) + " has no " + instruction.name +
+                " for this target, and a thread cannot run its portable form");
+    return instruction.portable(operands);
+  }
 
   instruction.enrol();
   if (const Instruction::Intrinsic& llvm = instruction.llvm;
@@ -84,6 +89,16 @@ Instruction::Values Machine::run_all(const Instruction& instruction,
         reinterpret(instruction.results[i], cast<uint32_t>(i % 2 == 0 ? pair : pair >> 32)));
   }
   return results;
+}
+
+Instruction::Values Machine::run_in_warp(const Instruction& instruction,
+                                         const std::vector<LaneValue>& operands,
+                                         const Expr& lane) const {
+  require(instruction.across_lanes != nullptr, instruction.name + " does not span a warp");
+  if (!has_warps()) return instruction.across_lanes(operands, lane);
+  Instruction::Values own;
+  for (const LaneValue& operand : operands) own.push_back(operand(lane));
+  return run_all(instruction, own);
 }
 
 Expr Machine::run(const Instruction& instruction, const Instruction::Values& operands) const {

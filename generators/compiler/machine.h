@@ -28,6 +28,8 @@ class Machine {
   // Whether a weighted sum of bytes is quickest as a dot product on the words that hold them. It is
   // where there is an instruction for that, or no narrow lanes to unpack the bytes into.
   [[nodiscard]] bool prefers_byte_dot_products() const { return backend_->runs_in_blocks; }
+  // Whether a warp's lanes run side by side, each keeping its own registers from step to step.
+  [[nodiscard]] bool has_warps() const { return backend_->runs_in_blocks; }
   [[nodiscard]] bool has_64_bit_types() const { return backend_->has_64_bit_types; }
   [[nodiscard]] bool has_float16_conversions() const { return converts_halves_; }
 
@@ -42,6 +44,11 @@ class Machine {
                                             const Instruction::Values& operands) const;
   [[nodiscard]] Halide::Expr run(const Instruction& instruction,
                                  const Instruction::Values& operands) const;
+  // For an instruction whose lanes exchange values: the results of `lane`. A GPU must have the
+  // instruction, and `lane` must there be the thread's own.
+  [[nodiscard]] Instruction::Values run_in_warp(const Instruction& instruction,
+                                                const std::vector<LaneValue>& operands,
+                                                const Halide::Expr& lane) const;
 
  private:
   const BackendTraits* backend_;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "generators/compiler/halide_ir.h"
+#include "generators/compiler/instruction.h"
 
 namespace sylvite {
 namespace {
@@ -30,6 +31,8 @@ class MeasureKernels : public IRGraphVisitor {
   }
 
   void visit(const Call* call) override {
+    const Instruction* instruction = Instruction::called_as(call->name);
+    needs.warps |= instruction != nullptr && instruction->across_lanes != nullptr;
     for (const char* hidden :
          {"halide_device_malloc", "halide_device_and_host_malloc", "halide_copy_to_host"}) {
       if (call->name != hidden) continue;

@@ -17,6 +17,7 @@ enum class Phase {
   barriers,   // Needs to know what is in registers.
   guards,     // Copies code, so it follows the passes that shrink it.
   order,      // Needs straight-line code whose register indices are constants.
+  carry,      // Copies parts of a loop's body, which must be in their final order.
   finish      // Adapts the result to the device's API and to the runtime.
 };
 

@@ -38,6 +38,16 @@ Pass drop_idle_barriers();
 enum class Side : bool { consumer, producer };
 Pass hoist_guards(const Halide::Func& func, Side side);
 
+// If all of the outermost lazy selects in the unrolled code that produces `func` have one
+// condition, this tests it once, and then does the same on each side. It refuses a loop.
+Pass share_branches(const Halide::Func& func);
+
+// Gives each `carried_over` value a register that outlives an iteration of the serial loop over
+// `step`, and fills those before the loop by running what they need of the steps before the first.
+// Halide's sliding window does a similar thing, but leaves operands undefined while it warms up. It
+// refuses a value that depends on anything that the loop writes, apart from registers.
+Pass carry_between_steps(const Halide::VarOrRVar& step);
+
 // Halide finishes each stage before the next, so a thread holds all of a stage's values at once.
 // Inside `func`, this computes each value just before the first result that needs it. It refuses
 // anything but straight-line code in which no place is written twice.

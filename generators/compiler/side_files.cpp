@@ -22,7 +22,8 @@ void write_side_files(const std::string& prefix, const Compiled& compiled,
   std::ostringstream facts;
   facts << "code " << compiled.code_hash << "\nknobs " << knobs << "\nblock_threads "
         << needs.block_threads << "\nshared_bytes " << needs.shared_bytes << "\nfloat64 "
-        << needs.float64 << "\ncuda_capability " << needs.cuda_capability << '\n';
+        << needs.float64 << "\ncuda_capability " << needs.cuda_capability << "\nwarps "
+        << needs.warps << '\n';
   write(prefix + ".facts", facts.str());
   if (!compiled.source.empty()) write(prefix + ".device_code", compiled.source);
 }

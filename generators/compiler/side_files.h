@@ -8,7 +8,8 @@
 namespace sylvite {
 
 // PREFIX.facts has a "name value" line for each of code, knobs, block_threads, shared_bytes,
-// float64 and cuda_capability. PREFIX.device_code has the GPU kernels' source, if there is any.
+// float64, cuda_capability and warps. PREFIX.device_code has the GPU kernels' source, if there is
+// any.
 void write_side_files(const std::string& prefix, const Compiled& compiled,
                       const std::string& knobs);
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from .facts import read_facts
-from .manifest import assignments
+from .manifest import Manifest, assignments
 from .plan import Row
 from .signatures import Signatures
 from .text import cpp_string
@@ -17,6 +17,9 @@ RELEASED_DEVICES = [
     ("NVIDIA H200", "cuda"),
     ("Intel(R) Xeon(R) Processor", "cpu"),
 ]
+
+# The members of KernelNeeds, in order.
+NEEDS = ["block_threads", "shared_bytes", "float64", "cuda_capability", "warps"]
 
 
 def operator_catalog(
@@ -42,13 +45,7 @@ def operator_catalog(
         if "refusal" not in facts:
             symbol = facts.get("alias", function.symbol)
             symbols[symbol] = None
-            float64 = "true" if facts["float64"] == "1" else "false"
-            needs = [
-                facts["block_threads"],
-                facts["shared_bytes"],
-                float64,
-                facts["cuda_capability"],
-            ]
+            needs = [facts[name] for name in NEEDS]
             code = f'{symbol}_argv, {symbol}_metadata, "{facts["code"]}", {{{", ".join(needs)}}}'
         slots[variant.name] = ", ".join(map(str, signatures.slots_of(variant)))
         knobs = assignments(record.knobs) if record else function.knobs
@@ -89,6 +86,7 @@ def library_catalogs(operators: list[str], backends: list[str], records: list[Re
     )
     declarations = "".join(f"const Catalog& {operator}_catalog();\n" for operator in operators)
     addresses = ", ".join(f"&{operator}_catalog()" for operator in operators)
+    retired = "".join(f'      "{name}",\n' for each in operators for name in Manifest(each).retired)
     is_built = " || ".join(f"backend == SYLVITE_{backend.upper()}" for backend in backends)
     return f"""// Generated from SYLVITE_OPERATORS, SYLVITE_BACKENDS and the tuning files.
 #include "runtime/core/catalog.h"
@@ -102,6 +100,12 @@ const std::vector<const Catalog*>& catalogs() {{
 }}
 
 bool is_built(Backend backend) {{ return {is_built}; }}
+
+const std::vector<std::string_view>& retired_variants() {{
+  static const auto* all = new std::vector<std::string_view>{{
+{retired}  }};
+  return *all;
+}}
 
 const std::vector<TunedDevice>& tuned_devices() {{
   static const auto* all = new std::vector<TunedDevice>{{

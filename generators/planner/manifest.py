@@ -47,6 +47,7 @@ class Manifest:
         try:
             content = json.loads(self.file.read_bytes())
             self.needs: list[str] = content.get("needs", [])
+            self.retired: list[str] = content.get("retired", [])
             self._entries = [
                 _expand(entry, content.get("fallbacks", [])) for entry in content["variants"]
             ]

@@ -10,6 +10,9 @@ from dataclasses import dataclass, field
 from .manifest import Variant, assignments
 from .tunings import Record
 
+# These leave the generated code as it is. generators/shared/knobs.h has the same list.
+LAUNCH_KNOBS = ("registers", "run_steps")
+
 
 @dataclass(frozen=True)
 class Function:
@@ -69,8 +72,7 @@ def _tuned(default: Function, records: list[Record]) -> Iterator[Row]:
             continue
         if record.backend == "cpu" and record.architecture != default.instruction_set:
             continue
-        # The runtime applies the register cap as it loads a kernel, so the code is the same.
-        in_code = assignments({k: v for k, v in record.knobs.items() if k != "registers"})
+        in_code = assignments({k: v for k, v in record.knobs.items() if k not in LAUNCH_KNOBS})
         knobs = assignments(record.knobs)
         symbol = f"{default.symbol}_{hashlib.sha256(in_code.encode()).hexdigest()[:10]}"
         function = Function(

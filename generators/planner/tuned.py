@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from .facts import read_facts, write_facts
+from .plan import LAUNCH_KNOBS
 
 
 def _refusal(command: list[str], knobs: str) -> str:
@@ -30,7 +31,7 @@ def generate_for_library(
 ) -> None:
     """Writes PREFIX.o and PREFIX.facts. The object is empty unless it holds new code."""
     facts = read_facts(default)
-    in_code = {knob for knob in knobs.split(",") if knob and not knob.startswith("registers:")}
+    in_code = {knob for knob in knobs.split(",") if knob.split(":")[0] not in ("", *LAUNCH_KNOBS)}
     if in_code <= set(facts["knobs"].split(",")):
         facts["alias"] = default.name
     elif refusal := _refusal(command, knobs):

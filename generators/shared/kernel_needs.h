@@ -9,6 +9,7 @@ struct KernelNeeds {
   int shared_bytes = 0;
   bool float64 = false;
   int cuda_capability = 0;  // 86 for sm_86. It binds NVIDIA's GPUs alone.
+  bool warps = false;  // Whether lanes exchange values, which only NVIDIA's GPUs can do for us.
 };
 
 }  // namespace sylvite

@@ -90,6 +90,10 @@ class KnobList {
   std::vector<Knob> declared_;
 };
 
+// The knobs that leave generated code as it is: the register cap, and how many steps a block takes
+// where that is an argument. generators/planner/plan.py has the same list.
+inline constexpr std::array launch_knobs{"registers", "run_steps"};
+
 // Knobs that the runtime applies when it loads a kernel. They leave the generated code as it is.
 struct GpuKnobs {
   int registers = 0;  // Per thread, on NVIDIA's GPUs; 0 leaves it to the driver.

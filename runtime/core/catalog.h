@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "generators/shared/kernel_needs.h"
@@ -60,6 +61,9 @@ struct Catalog {
 
 const std::vector<const Catalog*>& catalogs();
 bool is_built(Backend backend);
+
+// Variants that a release had and this one has not. Forcing one leaves the choice to dispatch.
+const std::vector<std::string_view>& retired_variants();
 
 // The devices that this build has tunings from. The list is apart from the catalogs, so that a
 // program which chooses its tunings does not link every operator.

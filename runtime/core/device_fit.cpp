@@ -10,13 +10,18 @@
 namespace sylvite::detail {
 namespace {
 
-// Other vendors' devices take the portable form of every instruction, so no capability binds them.
-bool has_capability(const Device& device, int capability) {
+// 90 for sm_90, and 0 for a device that is not NVIDIA's.
+long capability_of(const Device& device) {
   constexpr std::string_view prefix = "sm_";
-  if (std::strncmp(device.architecture, prefix.data(), prefix.size()) != 0) return true;
-  const auto own = std::strtol(device.architecture + prefix.size(), nullptr, 10);
-  // Before sm_75, NVIDIA's OpenCL is given the portable forms too.
-  return own >= capability || (device.backend == SYLVITE_OPENCL && own < 75);
+  if (std::strncmp(device.architecture, prefix.data(), prefix.size()) != 0) return 0;
+  return std::strtol(device.architecture + prefix.size(), nullptr, 10);
+}
+
+bool has_capability(const Device& device, const KernelNeeds& needs) {
+  const long own = capability_of(device);
+  // On OpenCL, every device but NVIDIA's from sm_75 on takes the instructions' portable forms.
+  const bool is_portable = device.backend != SYLVITE_CUDA && own < 75;
+  return is_portable ? !needs.warps : own >= needs.cuda_capability;
 }
 
 std::string exceeded_limit(const KernelNeeds& needs, const Device& device) {
@@ -28,8 +33,8 @@ std::string exceeded_limit(const KernelNeeds& needs, const Device& device) {
     return concat("needs ", needs.shared_bytes, " bytes of shared memory a block, and ", device.id,
                   " has ", device.max_shared_bytes);
   }
-  if (!has_capability(device, needs.cuda_capability)) {
-    return concat("needs sm_", needs.cuda_capability, ", and ", device.id, " is ",
+  if (!has_capability(device, needs)) {
+    return concat("needs NVIDIA's sm_", needs.cuda_capability, ", and ", device.id, " is ",
                   device.architecture);
   }
   return "";
@@ -43,6 +48,8 @@ bool runs_on(const Kernel& kernel, const Device& device) {
   const std::size_t length = std::strlen(kernel.instruction_set);
   return std::strncmp(kernel.instruction_set, device.architecture, length) == 0;
 }
+
+bool has_tensor_cores(const Device& device) { return capability_of(device) >= 80; }
 
 bool within_limits(const Kernel& kernel, const Device& device) {
   return exceeded_limit(kernel.needs, device).empty();

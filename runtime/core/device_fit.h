@@ -10,6 +10,9 @@ namespace sylvite::detail {
 // Whether the kernel is for the device's back end and, on a CPU, for its instruction set.
 bool runs_on(const Kernel& kernel, const Device& device);
 
+// Whether it is an NVIDIA GPU with the matrix products of sm_80, through CUDA or OpenCL.
+bool has_tensor_cores(const Device& device);
+
 // Whether the device has the threads, the shared memory and the compute capability that the
 // kernel's generated code needs.
 bool within_limits(const Kernel& kernel, const Device& device);

@@ -65,8 +65,10 @@ std::string assembly_body(const Instruction& instruction) {
   }
   outputs.pop_back();
   if (!inputs.empty()) inputs.pop_back();
-  // Volatile assembly is not moved into a branch, where only some lanes would reach it.
-  const std::string keyword = instruction.lanes == Instruction::Lanes::all ? "asm volatile" : "asm";
+  // An instruction that all lanes must reach, and that exchanges nothing, is there to stay in
+  // place. The others must not be volatile, or the two parts of a matrix product would both be run.
+  const bool stays = instruction.lanes == Instruction::Lanes::all && !instruction.across_lanes;
+  const std::string keyword = stays ? "asm volatile" : "asm";
   return keyword + "(\"" + filled_in(instruction.ptx, places) + ";\":" + outputs + ":" + inputs +
          ");";
 }
@@ -84,12 +86,29 @@ std::string portable_body(const Instruction& instruction) {
   return body;
 }
 
+// Halide writes both the input "a_0" and the array "a.0" as _a_0. C would let the array hide the
+// argument, and the kernel would then compute with an address.
+void require_no_hidden_argument(const std::vector<std::string>& lines) {
+  std::set<std::string> arguments;
+  for (const std::string& line : lines) {
+    if (starts_with(line, "__kernel")) arguments.clear();
+    const std::size_t name = line.rfind(' ') + 1;
+    if (starts_with(line, "const ") && (line.back() == ',' || line.back() == ')')) {
+      arguments.insert(line.substr(name, line.size() - 1 - name));
+    } else if (ends_with(line, "];") && line.find('=') == std::string::npos) {
+      const std::string array = line.substr(name, line.find('[') - name);
+      require(arguments.count(array) == 0, "the array " + array + " hides an argument");
+    }
+  }
+}
+
 }  // namespace
 
 std::string finish_opencl(const std::string& source) {
   const std::vector<std::string> lines = lines_of(source);
   // Halide's own runtime knows OpenCL C by this line, so it must stay first.
   require(!lines.empty() && starts_with(lines[0], "/*OpenCL C"), "the source is not OpenCL C");
+  require_no_hidden_argument(lines);
 
   std::string kernels;
   std::set<std::string> called;
@@ -105,7 +124,8 @@ std::string finish_opencl(const std::string& source) {
     int part = 0;
     const Instruction& instruction = *Instruction::called_as(function, &part);
     nvidia += function_text(instruction, part, assembly_body(instruction));
-    others += function_text(instruction, part, portable_body(instruction));
+    others += instruction.portable ? function_text(instruction, part, portable_body(instruction))
+                                   : "#error Only NVIDIA's OpenCL has " + instruction.name + "\n";
   }
   const bool needs_half_bits = kernels.find("half_to_bits(") != std::string::npos;
   return lines[0] + "\n#ifdef SYLVITE_PTX\n" + nvidia + "#else\n" + others + "#endif\n" +

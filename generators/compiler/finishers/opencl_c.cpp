@@ -65,6 +65,7 @@ std::string opencl_expression(const Halide::Expr& expr) {
   if (const auto* op = expr.as<GT>()) return infix(type, op->a, ">", op->b);
   if (const auto* op = expr.as<GE>()) return infix(type, op->a, ">=", op->b);
   if (const auto* op = expr.as<EQ>()) return infix(type, op->a, "==", op->b);
+  if (const auto* op = expr.as<And>()) return infix(type, op->a, "&&", op->b);
   if (const auto* op = expr.as<Min>()) return applied("min", op->a, op->b);
   if (const auto* op = expr.as<Max>()) return applied("max", op->a, op->b);
   if (const auto* op = expr.as<Select>()) {

@@ -30,9 +30,22 @@ std::string as_instruction(const std::string& function, Line begin, Line end) {
   if (results.size() != 1 || operands.size() != instruction.operands.size()) {
     require(false, "a call of " + function + " does not have the table's operands and results");
   }
+
+  // Matrix products and instructions on 16-bit floats take no constants, so those go through
+  // registers.
+  const bool takes_constants =
+      instruction.ptx.find("f16") == std::string::npos && !starts_with(instruction.ptx, "mma");
+  std::string preamble;
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    if (starts_with(operands[i], "%") || takes_constants) continue;
+    const std::string name = "constant" + std::to_string(i);
+    preamble += ".reg .b32 " + name + ";\nmov.b32 " + name + ", " + operands[i] + ";\n";
+    operands[i] = name;
+  }
   if (instruction.results.size() == 1) {
     operands.insert(operands.begin(), results[0]);
-    return filled_in(instruction.ptx, operands) + ";\n";
+    const std::string text = filled_in(instruction.ptx, operands) + ";\n";
+    return preamble.empty() ? text : "{\n" + preamble + text + "}\n";
   }
 
   const std::string pair = results[0];
@@ -40,7 +53,7 @@ std::string as_instruction(const std::string& function, Line begin, Line end) {
   for (std::size_t i = 0; i < results.size(); ++i) results[i] = "result" + std::to_string(i);
   operands.insert(operands.begin(), results.begin(), results.end());
   const std::size_t first = 2 * static_cast<std::size_t>(part);
-  return "{\n.reg .b32 result<" + std::to_string(results.size()) + ">;\n" +
+  return "{\n" + preamble + ".reg .b32 result<" + std::to_string(results.size()) + ">;\n" +
          filled_in(instruction.ptx, operands) + ";\nmov.b64 " + pair + ", {" + results[first] +
          ", " + results[first + 1] + "};\n}\n";
 }
