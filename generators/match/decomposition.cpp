@@ -56,6 +56,15 @@ SearchStages define_search(const SearchInputs& in, const Spec& spec, int adders,
   return s;
 }
 
+Tuple verdict(const Nearest& nearest, const formula::Ratio& ratio, const ImageParam& reverse,
+              const Expr& cross_check) {
+  const Expr found = nearest.best < absent && nearest.query_is_valid;
+  const Expr distinct = formula::passes_ratio_test(nearest.best, nearest.second, ratio);
+  const Expr mutual =
+      cross_check == 0 || reverse(safe_index(nearest.row, reverse.width())) == nearest.query;
+  return {nearest.row, nearest.best, select(found && distinct && mutual, 1, 0)};
+}
+
 MergeStages define_merge(const MergeInputs& in) {
   MergeStages s;
   s.chunks = RDom(0, in.best.height(), "chunks");
@@ -72,14 +81,10 @@ MergeStages define_merge(const MergeInputs& in) {
                        min(so_far[1], distance),
                        min(so_far[2], next_distance, max(so_far[1], distance))};
 
-  const Expr row = s.merged(s.query)[0];
-  const Expr best = s.merged(s.query)[1];
-  const Expr second = s.merged(s.query)[2];
-  const Expr found = best < absent && in.query_absent(s.query) == 0;
-  const Expr distinct = formula::passes_ratio_test(best, second, in.ratio);
-  const Expr mutual =
-      in.cross_check == 0 || in.reverse(safe_index(row, in.reverse.width())) == s.query;
-  s.output(s.query) = {row, best, select(found && distinct && mutual, 1, 0)};
+  const Tuple merged = s.merged(s.query);
+  s.output(s.query) =
+      verdict({s.query, in.query_absent(s.query) == 0, merged[0], merged[1], merged[2]}, in.ratio,
+              in.reverse, in.cross_check);
   return s;
 }
 

@@ -67,10 +67,19 @@ struct MergeInputs {
   Halide::Expr cross_check;
 };
 
+struct Nearest {
+  Halide::Expr query, query_is_valid;
+  Halide::Expr row, best, second;  // A distance to no row is `absent`.
+};
+
+// The nearest row, its distance, and 1 if the match is kept, else 0.
+Halide::Tuple verdict(const Nearest& nearest, const formula::Ratio& ratio,
+                      const Halide::ImageParam& reverse, const Halide::Expr& cross_check);
+
 struct MergeStages {
   Halide::Var query{"query"};
-  Halide::Func merged{"merged"};   // The nearest row, its distance, and the next distance.
-  Halide::Func output{"verdict"};  // The nearest row, its distance, and 1 if it is kept, else 0.
+  Halide::Func merged{"merged"};  // The nearest row, its distance, and the next distance.
+  Halide::Func output{"verdict"};
   Halide::RDom chunks;
 };
 

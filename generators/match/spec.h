@@ -22,10 +22,12 @@ inline constexpr int chunk_step = 64;
 struct Spec {
   Step step = Step::pack;
   int words = 0;  // A descriptor's length, padded with zeros; 0 for a step that reads none.
+  bool tensor_cores = false;
 
   void declare(SpecFields& field) {
     field("step", step, {"pack", "search", "merge", "compact"});
     field("words", words);
+    field("tensor_cores", tensor_cores);
   }
 
   // A packed row is the descriptor's terms (see hamming.h), then 0 or `absent`.

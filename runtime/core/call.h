@@ -74,6 +74,13 @@ class Call {
     return !forced_.empty() && std::find(forced_.begin(), forced_.end(), variant) != forced_.end();
   }
 
+  // Whether the name of a forced variant starts so.
+  [[nodiscard]] bool forces_any(std::string_view start) const {
+    return std::any_of(forced_.begin(), forced_.end(), [&](std::string_view name) {
+      return name.substr(0, start.size()) == start;
+    });
+  }
+
   // Copies out and reports.
   void finish();
   // Leaves the context fit for the next call.

@@ -23,9 +23,25 @@ DescriptorSet with_bits(const std::vector<int>& counts) {
 
 class MatchTest : public BackendTest {
  protected:
-  // The kept rows, once the count and the rows after them are checked.
+  // The kept rows, which every decomposition that runs here must agree on.
   static List run(const Context& on, const DescriptorSet& a, const DescriptorSet& b,
                   double ratio = 0.8, bool cross_check = false, bool strided = false) {
+    const List list = run_with("", on, a, b, ratio, cross_check, strided);
+    const std::string words = a.length > 32 ? "_words16" : "_words8";
+    const bool is_cpu = on.device().backend == SYLVITE_CPU;
+    for (const BuiltVariant& variant : built_variants(on, "match")) {
+      // A CPU has the tensor cores' portable form, which is slow.
+      if (variant.name != "match_mma_search" + words || (is_cpu && std::max(a.rows, b.rows) > 260))
+        continue;
+      const std::string other = is_cpu ? variant.name : "match_search" + words;
+      EXPECT_EQ(run_with(other, on, a, b, ratio, cross_check, strided), list) << other;
+    }
+    return list;
+  }
+
+  // The kept rows, once the count and the rows after them are checked.
+  static List run_with(const std::string& variant, const Context& on, const DescriptorSet& a,
+                       const DescriptorSet& b, double ratio, bool cross_check, bool strided) {
     std::vector<GuardedTensor> inputs;
     const auto place = [&](const Shape& shape, const std::vector<std::uint8_t>& bytes) {
       Shape strides{-2, 2 * shape[0] + 1};
@@ -43,11 +59,11 @@ class MatchTest : public BackendTest {
     call.ratio = ratio;
     call.cross_check = cross_check;
 
-    const auto bytes = on.workspace_size(call);
+    const auto bytes = on.workspace_size(call, {nullptr, 0, variant});
     const GuardedTensor workspace(on, SYLVITE_UINT8, {static_cast<std::int64_t>(bytes)});
     const Array own = on.allocate(SYLVITE_UINT8, {static_cast<std::int64_t>(bytes)});
     on.copy(workspace, own);  // Poison, so that nothing leans on zeros.
-    on.run(call, {own.tensor().data, bytes, ""});
+    on.run(call, {own.tensor().data, bytes, variant});
 
     List list = matches.read<int>();
     const auto end = list.begin() + 3 * std::ptrdiff_t{std::clamp(count.read<int>()[0], 0, a.rows)};

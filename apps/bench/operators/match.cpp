@@ -24,8 +24,8 @@ void add_workload(const Device& device, int queries, int rows, int bytes,
     const Array count = context.allocate(SYLVITE_INT32, {});
     Match call{a, b, matches, count};
     call.cross_check = cross_check;
-    // An exclusive or for each word of each pair.
-    add_cost(state, Cost::integer_operations, 1.0 * queries * rows * bytes / 4);
+    // However the distances are found, each must be compared with the best so far.
+    add_cost(state, Cost::integer_operations, 1.0 * queries * rows);
     label_variants(state, context, context.explain(call));
     time_calls(state, context, [&](int) { context.run(call); });
   });
