@@ -74,9 +74,10 @@ struct Task {
   std::map<Setting, BuiltIn> built_in;
 };
 
-// The knobs that change generated code. The runtime applies the register cap as it loads a kernel.
+// The knobs that change generated code. The runtime applies the others.
 inline Setting compiled_knobs(const Task& task, Setting knobs) {
-  if (!task.recipe.foreign) knobs.erase("registers");
+  if (task.recipe.foreign) return knobs;
+  for (const char* name : launch_knobs) knobs.erase(name);
   return knobs;
 }
 

@@ -78,7 +78,8 @@ Array repeated(const Context& context, const Tensor& list, const Shape& shape) {
 }
 
 void add_cost(benchmark::State& state, Cost cost, double amount) {
-  constexpr std::array names{"memory_bytes", "shared_bytes", "multiply_adds", "integer_operations"};
+  constexpr std::array names{"memory_bytes", "shared_bytes", "multiply_adds",
+                             "tensor_multiply_adds", "integer_operations"};
   state.counters[names.at(static_cast<std::size_t>(cost))].value += amount;
 }
 

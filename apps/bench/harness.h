@@ -42,7 +42,13 @@ int sets_to_defeat_cache(const Device& device, std::size_t bytes);
 Array repeated(const Context& context, const Tensor& list, const Shape& shape);
 
 // What the work cannot do without, from which the summary works out its floor.
-enum class Cost : std::uint8_t { memory_bytes, shared_bytes, multiply_adds, integer_operations };
+enum class Cost : std::uint8_t {
+  memory_bytes,
+  shared_bytes,
+  multiply_adds,
+  tensor_multiply_adds,
+  integer_operations
+};
 void add_cost(benchmark::State& state, Cost cost, double amount);
 // The memory traffic of reading or writing each tensor once.
 void add_traffic(benchmark::State& state, const std::vector<Tensor>& tensors);

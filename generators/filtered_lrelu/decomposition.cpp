@@ -59,10 +59,8 @@ class Definition : public Stages {
     tall(x, y, term, plane) = by_index(term, columns);
     Expr total;
     for (int t = 0; t < spec_.up_terms; ++t) {
-      Taps row = terms[t].row;
-      if (spec_.lag != any_lag) std::fill_n(row.begin(), spec_.lag, Expr(0.0F));
       const auto source = [&](const Expr& column) { return tall(column, y + lag_y(), t, plane); };
-      total = interpolate(row, spec_.up, x, source, total);
+      total = interpolate(terms[t].row, spec_.up, x, source, total);
     }
     upsampled(x, y, plane) = total;
   }

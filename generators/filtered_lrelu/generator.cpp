@@ -72,7 +72,90 @@ class FilteredLrelu : public OperatorGenerator<FilteredLrelu, Spec, Knobs> {
   Output<Func>* signs_ = nullptr;
 };
 
+class FilteredLreluTensorCores : public OperatorGenerator<FilteredLreluTensorCores, Spec, Knobs> {
+ public:
+  void configure() {
+    using Halide::UInt;
+    // The portable form's float32 arithmetic must keep infinities and the order of its sums.
+    const int capability = knobs().capability;
+    target.set(get_target().with_feature(capability == 0    ? Target::StrictFloat
+                                         : capability == 86 ? Target::CUDACapability86
+                                                            : Target::CUDACapability80));
+    const Spec shape = spec();
+    add_.buffer(in_.elements, "input_elements", UInt(16), 3);
+    add_.buffer(in_.words, "input_words", UInt(32), 3);
+    add_.scalar(in_.paired, "paired");
+    add_.scalar(in_.paired_output, "paired_output");
+    add_.scalar(in_.first_word, "first_word");
+    add_.scalar(in_.first_row, "first_row");
+    add_.scalar(in_.delay_x, "delay_x");
+    add_.scalar(in_.delay_y, "delay_y");
+    add_.scalar(in_.strips, "strips");
+    add_.scalar(in_.runs, "runs");
+    add_.scalar(in_.steps, "steps");
+    add_taps(in_.up_rows, "up_row", shape.splits_sums() ? 2 : shape.up_terms, shape.up_size());
+    add_taps(in_.up_columns, "up_column", shape.splits_sums() ? 3 : shape.up_terms,
+             shape.up_size());
+    add_taps(in_.down_rows, "down_row", shape.down_terms, shape.down_size());
+    add_taps(in_.down_columns, "down_column", shape.down_terms, shape.down_size());
+    if (shape.activates_in_float32()) {
+      add_.scalar(in_.ratio, "ratio", Halide::Float(32));
+    } else {
+      add_.scalar(in_.ratio, "ratio_pair", UInt(32));
+    }
+    if (shape.signs == Signs::read) {
+      add_.buffer(in_.signs, "signs", UInt(32), 3);
+      add_.scalar(in_.sign_x, "sign_x");
+      add_.scalar(in_.sign_y, "sign_y");
+    } else {
+      add_.buffer(in_.bias, "bias", UInt(16), 1);
+      add_.scalar(in_.has_bias, "has_bias");
+      add_.scalar(in_.limit, "limit", UInt(32));
+      add_.scalar(in_.input_scale, "input_scale", UInt(32));
+    }
+    outputs_ = {add_output<Func>("output_words", UInt(32), 3),
+                add_output<Func>("output_elements", UInt(16), 3)};
+    if (shape.signs == Signs::write) outputs_.push_back(add_output<Func>("signs", UInt(32), 3));
+  }
+
+  void define_and_schedule() {
+    add_.bind();
+    const TensorCoreOptions options{knobs().blocks, knobs().lanes_across, knobs().loads_ahead != 0};
+    TensorCoreStages stages = define_on_tensor_cores(in_, spec(), options, machine());
+    start_at_zero(in_.elements, InnerStride::any);
+    start_at_zero(in_.words);
+    spec().signs == Signs::read ? start_at_zero(in_.signs)
+                                : start_at_zero(in_.bias, InnerStride::any);
+    for (std::size_t i = 0; i < outputs_.size(); ++i) {
+      const Func& output = stages.outputs[i].func;
+      *outputs_[i] = output;
+      start_at_zero(output.output_buffer(),
+                    output.type().bits() == 16 ? InnerStride::any : InnerStride::one);
+    }
+    if (backend().runs_in_blocks) {
+      schedule_on_tensor_cores(stages, spec(), knobs(), passes());
+    } else {
+      schedule_portably(stages);
+    }
+  }
+
+ private:
+  void add_taps(std::vector<TensorCoreInputs::TapPairs>& terms, const std::string& name, int count,
+                int taps) {
+    terms.resize(count);
+    for (int t = 0; t < count; ++t) {
+      add_.scalars(terms[t], taps / 2, name + std::to_string(t), Halide::UInt(32));
+    }
+  }
+
+  Signature<FilteredLreluTensorCores> add_{*this};
+  TensorCoreInputs in_;
+  std::vector<Output<Func>*> outputs_;
+};
+
 }  // namespace
 }  // namespace sylvite::filtered_lrelu
 
 HALIDE_REGISTER_GENERATOR(sylvite::filtered_lrelu::FilteredLrelu, filtered_lrelu)
+HALIDE_REGISTER_GENERATOR(sylvite::filtered_lrelu::FilteredLreluTensorCores,
+                          filtered_lrelu_tensor_cores)

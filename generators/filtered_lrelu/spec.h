@@ -18,10 +18,15 @@ inline constexpr int samples_per_word = 16;
 // As a number of separable terms: the filter is applied tap by tap in two dimensions.
 inline constexpr int dense = 0;
 
-// As a lag: the phase of the left padding is given at run time.
-inline constexpr int any_lag = -1;
+// Which decomposition a kernel has.
+enum class Method {
+  scalar,        // float32 multiply-adds, on any device.
+  tensor_cores,  // Banded matrix products. Signs are exact.
+  fast_signs     // The same, with signs from 16-bit values.
+};
 
 struct Spec {
+  Method method = Method::scalar;
   Element type = Element::f32;
   Signs signs = Signs::none;
   int up = 1;
@@ -30,9 +35,9 @@ struct Spec {
   // Each filter is a sum of this many products of a column and a row, or `dense`.
   int up_terms = 1;
   int down_terms = 1;
-  int lag = any_lag;  // A fixed one saves a tap in most phases, about 4% of the work.
 
   void declare(SpecFields& field) {
+    field("method", method, {"scalar", "tensor_cores", "fast_signs"});
     declare_element(field, "type", type);
     field("signs", signs, {"none", "write", "read"});
     field("up", up);
@@ -40,7 +45,15 @@ struct Spec {
     field("taps", taps);
     field("up_terms", up_terms);
     field("down_terms", down_terms);
-    field("lag", lag);
+  }
+
+  [[nodiscard]] bool on_tensor_cores() const { return method != Method::scalar; }
+  // Whether the upsampling passes carry a high and a low part of each value.
+  [[nodiscard]] bool splits_sums() const {
+    return method == Method::tensor_cores && signs == Signs::write;
+  }
+  [[nodiscard]] bool activates_in_float32() const {
+    return signs != Signs::read && (splits_sums() || type == Element::bf16);
   }
 
   [[nodiscard]] bool pointwise() const { return up == 1 && down == 1; }
@@ -53,7 +66,7 @@ struct Spec {
   [[nodiscard]] int down_size() const { return down == 1 ? 1 : down * taps; }
 
   // The upsampling row has room to be delayed by the lag.
-  [[nodiscard]] int up_row_size() const { return up_size() + (lag == any_lag ? up - 1 : lag); }
+  [[nodiscard]] int up_row_size() const { return up_size() + up - 1; }
   // A downsampling filter of several terms must be symmetric, and only half its taps are given.
   [[nodiscard]] bool folds_down_filter() const { return down_terms > 1; }
   [[nodiscard]] int down_taps() const { return down_size() / (folds_down_filter() ? 2 : 1); }

@@ -91,6 +91,8 @@ void Call::check_overlaps() const {
 
 void Call::check_forced_variants() const {
   for (const std::string_view name : forced_) {
+    const auto& retired = retired_variants();
+    if (std::find(retired.begin(), retired.end(), name) != retired.end()) continue;
     const auto is_named = [&](const Pick& pick) { return name == pick.kernel->variant; };
     require(std::any_of(context_->picks.begin(), context_->picks.end(), is_named), "variant '",
             name, "' is not one that this call can use on ", device().id);

@@ -126,6 +126,14 @@ sylvite_status sylvite_context_set_tunings(sylvite_context* context, const char*
   });
 }
 
+sylvite_status sylvite_context_set_precision(sylvite_context* context,
+                                             sylvite_precision precision) {
+  return with_context(context, [&] {
+    require(static_cast<unsigned>(precision) <= SYLVITE_PRECISION_FAST, "precision is unknown");
+    context->precision = precision;
+  });
+}
+
 sylvite_status sylvite_synchronize(sylvite_context* context) {
   return with_context(context, [&] {
     if (context->queue->is_capturing()) {

@@ -36,6 +36,7 @@ struct sylvite_context {
   int (*should_stop)(void*) = nullptr;
   void* should_stop_state = nullptr;
   sylvite::detail::TuningSource tunings;
+  sylvite_precision precision = SYLVITE_PRECISION_HIGH;
   sylvite::detail::DeviceMemory workspace;
   std::deque<sylvite::detail::DeviceMemory> staging;  // One for each host tensor of a call.
   sylvite::detail::DeviceTables tables;

@@ -5,6 +5,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "generators/shared/fields.h"
@@ -58,13 +59,14 @@ class Variants {
     }
   }
 
-  // `judge` maps a Spec to a Fit. `size` places this call among the tuned workloads.
+  // `judge` maps a Spec to a Fit, and may also take whether the caller forced the variant.
+  // `size` places this call among the tuned workloads.
   template <class Judge>
   std::optional<Choice> try_choose(Call& call, double size, const Judge& judge) const {
     const std::vector<Variant>& variants = by_backend_.at(call.device().backend);
     for (const Variant& variant : variants) {
       if (!call.is_forced(variant.name)) continue;
-      const Fit fit = judge(variant.spec);
+      const Fit fit = verdict(judge, variant.spec, true);
       if (!fit.related) continue;
       require(!fit.objection, "variant '", variant.name, "' does not fit: ", fit.objection);
       if (auto choice = pick(call, variant, size)) return choice;
@@ -72,7 +74,7 @@ class Variants {
       if (call.device().backend != SYLVITE_CPU) call.fail_unavailable(variant.name + " cannot run");
     }
     for (const Variant& variant : variants) {
-      const Fit fit = judge(variant.spec);
+      const Fit fit = verdict(judge, variant.spec, false);
       if (fit.objection) {
         call.note("not ", variant.name, ": ", fit.objection);
       } else if (fit.related) {
@@ -97,6 +99,15 @@ class Variants {
     std::vector<Kernel> kernels;
     std::vector<Knobs> knobs;
   };
+
+  template <class Judge>
+  static Fit verdict(const Judge& judge, const Spec& spec, [[maybe_unused]] bool is_forced) {
+    if constexpr (std::is_invocable_v<Judge, const Spec&>) {
+      return judge(spec);
+    } else {
+      return judge(spec, is_forced);
+    }
+  }
 
   static Knobs knobs_of(const Kernel& kernel, const Spec& spec) {
     return KnobList(kernel.knobs).resolve<Knobs>(spec, kernel.backend);

@@ -18,7 +18,16 @@ struct Knobs : GpuKnobs {
   int capability = 0;   // The clamp takes three instructions, two from sm_80 on, one from sm_86.
   int native_half = 0;  // Converts with cl_khr_fp16, which some OpenCL devices lack.
 
+  // On tensor cores. See TensorCoreOptions.
+  int blocks = 2;
+  int lanes_across = 4;
+  int loads_ahead = 0;
+  // The most steps that a warp takes. Each run starts with a warm-up, but in long runs neighbouring
+  // strips drift apart, and the cache then evicts the sectors that they share.
+  int run_steps = 4;
+
   void declare(const Spec& spec, sylvite_backend backend, KnobList& knob) {
+    if (spec.on_tensor_cores()) return declare_for_tensor_cores(spec, backend, knob);
     if (backend == SYLVITE_CPU) {
       knob("tile_width", tile_width, 64, {32, 64, 128});
       knob("tile_height", tile_height, 32, {16, 32, 64});
@@ -49,6 +58,7 @@ struct Knobs : GpuKnobs {
 
   [[nodiscard]] bool valid(const Spec& spec, const DeviceLimits& limits) const {
     if (limits.backend == SYLVITE_CPU) return true;
+    if (spec.on_tensor_cores()) return 4 * blocks % lanes_across == 0;
     // OpenCL names no capability: an older NVIDIA GPU fails to compile, and others ignore it.
     if (limits.backend == SYLVITE_CUDA && capability > std::max(75, limits.cuda_capability))
       return false;
@@ -59,6 +69,20 @@ struct Knobs : GpuKnobs {
   }
 
  private:
+  void declare_for_tensor_cores(const Spec& spec, sylvite_backend backend, KnobList& knob) {
+    if (backend == SYLVITE_CPU) return;
+    // Exact sums and 4x resampling need many registers, so their strips are narrow. They spend
+    // long on a warm-up, so their runs are long.
+    const bool is_heavy = spec.splits_sums() || spec.up == 4 || spec.down == 4;
+    const int usual_blocks = spec.splits_sums() && spec.down_terms == 3 ? 3 : 4;
+    knob("blocks", blocks, spec.down == 4 ? 2 : usual_blocks, {2, 3, 4, 5, 6, 8});
+    knob("lanes_across", lanes_across, is_heavy ? 4 : 8, {4, 8});
+    knob("loads_ahead", loads_ahead, spec.down == 4 ? 0 : 1, {0, 1});
+    knob("run_steps", run_steps, is_heavy ? 32 : 8, {4, 8, 32});
+    knob("capability", capability, 80, {80, 86});
+    knob("registers", registers, 0, {0, 128, 168});
+  }
+
   // The largest of a few tiles that fits every device of the back end.
   static Knobs default_tile(const Spec& spec, sylvite_backend backend) {
     const DeviceLimits least{backend, 256, (backend == SYLVITE_CUDA ? 64 : 32) * 1024};

@@ -1,4 +1,4 @@
-// Every fused variant in the build, forced, against the fp64 reference.
+// Every scalar fused variant in the build, forced, against the fp64 reference.
 #include "generators/filtered_lrelu/spec.h"
 #include "tests/filtered_lrelu/trial.h"
 
@@ -47,13 +47,6 @@ void fit_output(reference::FilteredLrelu& op, int height, int width, int pad_y, 
   fit(width, op.fu.width() + op.fd.width(), pad_x, op.x_shape[3], op.padding.x1);
 }
 
-// The left padding, less a multiple of 4, that gives the kernel its compiled lag.
-int phase_for(const Spec& spec, const reference::FilteredLrelu& op) {
-  const int phase = spec.up - 1 - spec.lag;
-  // The backward pass pads by what the forward one left of the filters' reach.
-  return spec.signs == Signs::read ? (op.fu.width() + op.fd.width() - 2 - phase) % 4 : phase;
-}
-
 reference::FilteredLrelu configuration(const Spec& spec, int round, std::mt19937& random) {
   reference::FilteredLrelu op{{round == 1 ? 2 : 1, round < 3 ? 2 : 1, 0, 0}, {}, {}};
   op.fu = taps_for(spec.up_size(), spec.up_terms, false, round % 4 == 2, random);
@@ -78,12 +71,13 @@ TEST_P(FilteredLreluTest, EveryVariantAtEveryPhaseFromOneSampleToPastATile) {
   for (const Context& where : contexts()) {
     for (const BuiltVariant& variant : built_variants(where, "filtered_lrelu")) {
       const auto spec = SpecFields::parse<Spec>(variant.spec);
+      if (spec.on_tensor_cores()) continue;
       for (int round = 0; round < static_cast<int>(sizes.size()); ++round) {
         SCOPED_TRACE(variant.name + ", round " + std::to_string(round));
         reference::FilteredLrelu op = configuration(spec, round, random);
         const auto [height, width] = sizes[round];
         const int pad = round < 4 ? (op.fu.width() + op.fd.width()) / 8 * 4 : -8;
-        const int phase = spec.lag == filtered_lrelu::any_lag ? round % 4 : phase_for(spec, op);
+        const int phase = round % 4;
         fit_output(op, height, width, pad + (round + round / 4) % 4, pad + phase);
         if (spec.signs == Signs::read) {
           op.padding.y1 += std::max(0, static_cast<int>(op.x_shape[2]) - height) * op.up;

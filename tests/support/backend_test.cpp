@@ -32,6 +32,7 @@ std::vector<BuiltVariant> built_variants(const Context& context, const std::stri
   for (const detail::Catalog* catalog : detail::catalogs()) {
     if (catalog->operator_name != operator_name) continue;
     for (const detail::Kernel& kernel : catalog->kernels) {
+      if (kernel.needs.warps && !detail::has_tensor_cores(context.device())) continue;
       if (detail::runs_on(kernel, context.device()) && seen.insert(kernel.variant).second) {
         variants.push_back({kernel.variant, kernel.spec});
       }

@@ -23,6 +23,7 @@ double multiply_adds(const reference::FilteredLrelu& op) {
 
 void time_layer(benchmark::State& state, const Context& context, const reference::Layer& layer,
                 const std::string& pass) {
+  if (pass == "fast") context.set_precision(SYLVITE_PRECISION_FAST);
   const FilteredLreluOptions options = layer.op.prepared(context);
   const Shape& x_shape = layer.op.x_shape;
   const auto shapes = options.output_shapes(view(nullptr, layer.dtype, x_shape));
@@ -46,7 +47,9 @@ void time_layer(benchmark::State& state, const Context& context, const reference
     }
   }
   add_traffic(state, {memory.begin(), memory.begin() + (pass == "forward" ? 2 : 3)});
-  add_cost(state, Cost::multiply_adds, multiply_adds(layer.op));
+  const bool fits_tensor_cores = layer.dtype != SYLVITE_FLOAT32 && context.device().is_gpu != 0;
+  add_cost(state, fits_tensor_cores ? Cost::tensor_multiply_adds : Cost::multiply_adds,
+           multiply_adds(layer.op));
   label_variants(state, context, context.explain(calls[0]));
   time_calls(state, context, [&](int i) { context.run(calls[i % sets]); });
 }
@@ -55,7 +58,7 @@ void add_layers(const Device& device) {
   const int batch = device.is_gpu != 0 ? 4 : 1;
   for (const auto network : {reference::Network::t, reference::Network::r}) {
     for (int index = 0; index < reference::stylegan3_layers; ++index) {
-      for (const std::string pass : {"forward", "signs", "backward"}) {
+      for (const std::string pass : {"forward", "signs", "fast", "backward"}) {
         const char* letter = network == reference::Network::t ? "T" : "R";
         add("filtered_lrelu", device, letter + std::to_string(index) + "_" + pass, "sylvite",
             [=](benchmark::State& state, const Context& context) {

@@ -12,6 +12,7 @@ BACKENDS = {"cuda": "CUDA", "opencl": "OpenCL", "cpu": "CPU"}
 HOPPER_CYCLES = 132 * 1.98e9
 HOPPER = {
     "multiply_adds": 128 * HOPPER_CYCLES,
+    "tensor_multiply_adds": 4096 * HOPPER_CYCLES,
     "integer_operations": 64 * HOPPER_CYCLES,
     "shared_bytes": 128 * HOPPER_CYCLES,
 }

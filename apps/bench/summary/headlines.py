@@ -20,7 +20,12 @@ PEERS = {
     "vqsort": "VQSort",
 }
 
-PASSES = {"forward": "forward", "signs": "forward with signs", "backward": "backward"}
+PASSES = {
+    "forward": "forward",
+    "signs": "forward with signs",
+    "fast": "forward with fast signs",
+    "backward": "backward",
+}
 
 HEADLINES = [
     Headline("JPEG, 64×1080×1920", "jpeg", ("64x1080x1920",)),

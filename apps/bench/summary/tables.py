@@ -10,6 +10,7 @@ COSTS = {
     "memory_bytes": "memory",
     "shared_bytes": "shared",
     "multiply_adds": "float",
+    "tensor_multiply_adds": "tensor",
     "integer_operations": "integer",
 }
 APART = " †"

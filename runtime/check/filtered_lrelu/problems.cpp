@@ -6,7 +6,7 @@
 namespace sylvite::checker {
 namespace {
 
-using filtered_lrelu::samples_per_word;
+using filtered_lrelu::Method;
 using reference::last_plane;
 using reference::Values;
 
@@ -21,7 +21,7 @@ class LreluProblem : public Problem {
     Element type = Element::f16;
     int planes = 1;
     int height = 0, width = 0;  // Of x; 0 for the layer's own.
-    filtered_lrelu::Spec like;
+    filtered_lrelu::Spec like{Method::tensor_cores};
 
     void declare(SpecFields& field) {
       field("network", network, {"T", "R"});
@@ -31,6 +31,8 @@ class LreluProblem : public Problem {
       field("planes", planes);
       field("height", height);
       field("width", width);
+      // This stands for the precision: highest, high or fast.
+      field("method", like.method, {"scalar", "tensor_cores", "fast_signs"});
       // A spec's names, for the variants that no layer uses.
       field("signs", pass, {"none", "write", "read"});
       field("up", like.up);
@@ -41,19 +43,19 @@ class LreluProblem : public Problem {
     }
     [[nodiscard]] std::vector<Workload> awkward() const {
       return {{network, layer, pass, type, 2, 21, 67, like},
-              {network, layer, pass, type, 1, 139, 19, like}};
+              {network, layer, pass, type, 1, 139, 19, like},
+              {network, layer, pass, type, 1, 70, 310, like}};
     }
   };
 
   LreluProblem(Context context, const Workload& workload)
-      : context_(std::move(context)), pass_(workload.pass) {
+      : context_(std::move(context)), pass_(workload.pass), method_(workload.like.method) {
     if (workload.layer < 0 || workload.layer >= reference::stylegan3_layers) {
       throw std::invalid_argument("layer must be from 0 to 14");
     }
     op_ = reference::stylegan3_layer(workload.network, workload.layer, 1).op;
     const filtered_lrelu::Spec& like = workload.like;
-    // Only the layers have filters of low rank.
-    if (like.taps > 1 && std::max(like.up_terms, like.down_terms) == 1) take_filters_of(like);
+    if (like.taps > 1) take_filters_of(like);
     op_.clamp = 1.5;  // Low enough to act on random data.
     op_.x_shape[1] = workload.planes;
     if (workload.height != 0) op_.x_shape[2] = workload.height;
@@ -91,6 +93,15 @@ class LreluProblem : public Problem {
 
   sylvite_status call(sylvite_context* context, sylvite_call* request, const Tensors& in,
                       const Tensors& out) const override {
+    static_assert(static_cast<int>(Method::fast_signs) == SYLVITE_PRECISION_FAST);
+    sylvite_context_set_precision(context, static_cast<sylvite_precision>(method_));
+    const sylvite_status status = call_pass(context, request, in, out);
+    sylvite_context_set_precision(context, SYLVITE_PRECISION_HIGH);
+    return status;
+  }
+
+  sylvite_status call_pass(sylvite_context* context, sylvite_call* request, const Tensors& in,
+                           const Tensors& out) const {
     if (pass_ == Pass::backward) {
       return FilteredLreluBackward{in[0], in[1], out[0], options_}(context, request);
     }
@@ -102,8 +113,10 @@ class LreluProblem : public Problem {
   [[nodiscard]] std::string mismatch(const Tensors& out) const override {
     if (pass_ == Pass::signs) {
       const Values written = slopes_in(out[1], slopes_);
+      const double exact_margin = out[0].dtype == SYLVITE_BFLOAT16 ? 2e-4 : 1e-5;
+      const double margin = method_ == Method::fast_signs ? 1e-2 : exact_margin;
       for (std::size_t i = 0; i < written.size(); ++i) {
-        if (written[i] != slopes_[i] && !op_.is_near_corner(upsampled_[i], 1e-5)) {
+        if (written[i] != slopes_[i] && !op_.is_near_corner(upsampled_[i], margin)) {
           return "the signs of sample " + std::to_string(i) + " are wrong";
         }
       }
@@ -115,7 +128,10 @@ class LreluProblem : public Problem {
   void take_filters_of(const filtered_lrelu::Spec& spec) {
     std::mt19937 random(2);
     const auto taps = [&](int size, int terms) {
-      return reference::random_taps(Shape(terms == filtered_lrelu::dense ? 2 : 1, size), random);
+      if (terms == filtered_lrelu::dense) return reference::random_taps({size, size}, random);
+      if (size == 1) return reference::random_taps({1}, random);
+      // The scalar kernels take a filter of several terms only if it is symmetric.
+      return reference::random_low_pass(size, terms, random, terms > 1);
     };
     op_.fu = taps(spec.up_size(), spec.up_terms);
     op_.fd = taps(spec.down_size(), spec.down_terms);
@@ -132,24 +148,14 @@ class LreluProblem : public Problem {
 
   // What the last plane of signs stands for, over `slopes` where it has none.
   [[nodiscard]] Values slopes_in(const Tensor& signs, Values slopes) const {
-    const std::int64_t width = op_.upsampling().out_width();
-    const std::int64_t rows = signs.shape[3];
-    slopes.resize(width * op_.upsampling().out_height());
-    const auto* words =
-        static_cast<const std::uint32_t*>(signs.data) + (signs.shape[1] - 1) * signs.strides[1];
-    const std::int64_t columns = (op_.y_shape()[3] - 1) * op_.down + op_.fd.width();
-    const std::array<double, 4> by_bits{1, 0, op_.slope, 0};
-    for (std::int64_t y = 0; y < rows; ++y) {
-      for (std::int64_t x = 0; x < columns; ++x) {
-        const std::uint32_t word = words[x / samples_per_word * rows + y];
-        slopes[y * width + x] = by_bits[word << 2 * (x % samples_per_word) >> 30];
-      }
-    }
-    return slopes;
+    slopes.resize(op_.upsampling().out_width() * op_.upsampling().out_height());
+    const auto* words = static_cast<const std::uint32_t*>(signs.data);
+    return op_.stored_slopes(words + (signs.shape[1] - 1) * signs.strides[1], std::move(slopes));
   }
 
   Context context_;
   Pass pass_;
+  Method method_;
   reference::FilteredLrelu op_;
   FilteredLreluOptions options_;
   Values upsampled_, slopes_, expected_;

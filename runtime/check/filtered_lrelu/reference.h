@@ -53,6 +53,24 @@ struct FilteredLrelu {
     return upsampled;
   }
 
+  // What dense signs stand for, over `slopes` for the samples that have none. `slopes` gives the
+  // number of planes.
+  [[nodiscard]] Values stored_slopes(const std::uint32_t* words, Values slopes) const {
+    const std::int64_t width = upsampling().out_width(), height = upsampling().out_height();
+    const std::int64_t rows = (y_shape()[2] - 1) * down + fd.height();
+    const std::int64_t columns = (y_shape()[3] - 1) * down + fd.width();
+    const std::array<double, 4> by_bits{1, 0, slope, 0};
+    for (auto plane = slopes.begin(); plane != slopes.end(); plane += width * height) {
+      for (std::int64_t y = 0; y < rows; ++y) {
+        for (std::int64_t x = 0; x < columns; ++x) {
+          plane[y * width + x] = by_bits.at(words[x / 16 * rows + y] << 2 * (x % 16) >> 30);
+        }
+      }
+      words += (columns + 15) / 16 * rows;
+    }
+    return slopes;
+  }
+
   // Whether rounding to fp32 could put the sample on either side of a corner.
   [[nodiscard]] bool is_near_corner(double u, double margin) const {
     return std::abs(u) < margin || std::abs(std::abs(leaky(u)) - clamp) < margin;

@@ -34,6 +34,26 @@ inline Taps low_pass(int size, double cutoff, double half_width, bool radial) {
   return taps;
 }
 
+// A sum of this many separable terms.
+inline Taps random_low_pass(int size, int terms, std::mt19937& random, bool symmetric = false) {
+  std::uniform_real_distribution<float> noise(-1, 1);
+  const auto line = [&](float window, float roughness) {
+    std::vector<float> taps = low_pass(size + size % 2, 2.5 / size, 2.0 / size, false).values;
+    taps.resize(size);
+    for (float& tap : taps)
+      tap = window * tap + roughness * noise(random) / static_cast<float>(size);
+    if (symmetric) std::copy_n(taps.begin(), size / 2, taps.rbegin());
+    return taps;
+  };
+  if (terms == 1) return {{size}, line(1, 0.4F)};
+  Taps taps{{size, size}, std::vector<float>(static_cast<std::size_t>(size) * size)};
+  for (int t = 0; t < terms; ++t) {
+    const auto column = line(t == 0 ? 1 : 0, 0.6F), row = line(t == 0 ? 1 : 0, 0.6F);
+    for (int i = 0; i < size * size; ++i) taps.values[i] += column[i / size] * row[i % size];
+  }
+  return taps;
+}
+
 enum class Network { t, r };
 
 inline constexpr int stylegan3_layers = 15;

@@ -103,6 +103,19 @@ sylvite_status sylvite_context_is_capturing(sylvite_context* context, int* captu
    others; SYLVITE_UNAVAILABLE if the build has none for this back end. */
 sylvite_status sylvite_context_set_tunings(sylvite_context* context, const char* tunings);
 
+/* How far later calls may trade rounding for speed. Today it bears on filtered_lrelu alone, in
+   float16 and bfloat16, on NVIDIA's GPUs from sm_80 on. */
+typedef enum sylvite_precision {
+  /* All arithmetic is float32 or wider. */
+  SYLVITE_PRECISION_HIGHEST = 0,
+  /* The default. Tensor cores are used where they keep the documented error bounds. */
+  SYLVITE_PRECISION_HIGH = 1,
+  /* Signs also come from float16 values, which loosens the bound on gradients. */
+  SYLVITE_PRECISION_FAST = 2
+} sylvite_precision;
+
+sylvite_status sylvite_context_set_precision(sylvite_context* context, sylvite_precision precision);
+
 /* Waits for the work on the context's stream or queue. */
 sylvite_status sylvite_synchronize(sylvite_context* context);
 

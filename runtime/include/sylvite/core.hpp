@@ -113,6 +113,9 @@ class Context {
     check(sylvite_context_is_capturing(get(), &capturing));
     return capturing != 0;
   }
+  void set_precision(sylvite_precision precision) const {
+    check(sylvite_context_set_precision(get(), precision));
+  }
   void set_tunings(const std::string& tunings) const {
     check(sylvite_context_set_tunings(get(), tunings.c_str()));
   }

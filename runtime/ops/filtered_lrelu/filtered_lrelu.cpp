@@ -89,6 +89,7 @@ LreluProblem transposed(const LreluProblem& forward) {
 
 void run(Call& call, LreluProblem problem, Signs signs, const LreluTensors& tensors) {
   problem.signs = signs;
+  problem.has_bias = tensors.bias != nullptr;
   if (element_count(*tensors.output) == 0) return;
   if (!run_fused(call, problem, tensors)) run_generic(call, problem, tensors);
 }

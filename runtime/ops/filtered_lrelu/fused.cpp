@@ -2,6 +2,7 @@
 
 #include "generated/filtered_lrelu_arguments.h"
 #include "runtime/core/real.h"
+#include "runtime/ops/filtered_lrelu/tensor_cores.h"
 
 namespace sylvite::detail {
 
@@ -27,15 +28,14 @@ bool bend_is_accurate(const LreluProblem& p) {
   return p.slope == 0 || ratio * rounding_of(Element::f32) <= rounding_of(p.type) / 4;
 }
 
-Fit judge(const Spec& spec, const LreluProblem& p) {
-  if (spec.type != p.type || spec.signs != p.signs || spec.up != p.up || spec.down != p.down) {
-    return Fit::unrelated();
-  }
-  if (std::max(p.fu->width, p.fu->height) > spec.up_size()) return Fit::no("fu is too large");
-  if (std::max(p.fd->width, p.fd->height) > spec.down_size()) return Fit::no("fd is too large");
-  if (spec.lag != filtered_lrelu::any_lag && spec.lag != p.up_x().lag()) {
-    return Fit::no("the left padding has another phase");
-  }
+// Why the context's precision rules a tensor-core variant out, or null. Forcing one overrules it.
+const char* precision_objection(const Spec& spec, sylvite_precision precision) {
+  if (precision == SYLVITE_PRECISION_HIGHEST) return "the precision is highest";
+  const bool needs_fast = spec.signs == Signs::write && !spec.splits_sums();
+  return needs_fast && precision != SYLVITE_PRECISION_FAST ? "the precision is not fast" : nullptr;
+}
+
+Fit judge_scalar(const Spec& spec, const LreluProblem& p) {
   if (spec.bends() && !bend_is_accurate(p)) return Fit::no("the slope is too far from 1");
 
   // An error in fu would flip signs, and each flip is a large error in a gradient.
@@ -53,15 +53,34 @@ Fit judge(const Spec& spec, const LreluProblem& p) {
   return Fit::yes();
 }
 
+Fit judge(const Call& call, const Spec& spec, bool is_forced, const LreluProblem& p,
+          ScaledTaps& scaled_taps) {
+  if (spec.type != p.type || spec.signs != p.signs || spec.up != p.up || spec.down != p.down) {
+    return Fit::unrelated();
+  }
+  if (spec.on_tensor_cores() && !is_forced) {
+    // A CPU has only the portable form, which is there to be tested.
+    if (!has_tensor_cores(call.device())) return Fit::unrelated();
+    if (const char* reason = precision_objection(spec, call.context().precision)) {
+      return Fit::no(reason);
+    }
+  }
+  if (std::max(p.fu->width, p.fu->height) > spec.up_size()) return Fit::no("fu is too large");
+  if (std::max(p.fd->width, p.fd->height) > spec.down_size()) return Fit::no("fd is too large");
+  return spec.on_tensor_cores() ? judge_tensor_cores(spec, p, scaled_taps) : judge_scalar(spec, p);
+}
+
 }  // namespace
 
 std::optional<FusedKernel> FusedKernel::choose(Call& call, const LreluProblem& problem,
                                                int64_t width) {
   const auto& kernels = made_once([] { return Kernels(filtered_lrelu_catalog()); });
-  const auto choice = kernels.try_choose(call, static_cast<double>(width),
-                                         [&](const Spec& spec) { return judge(spec, problem); });
-  if (!choice) return std::nullopt;
   FusedKernel kernel;
+  const auto choice =
+      kernels.try_choose(call, static_cast<double>(width), [&](const Spec& spec, bool is_forced) {
+        return judge(call, spec, is_forced, problem, kernel.scaled_taps_);
+      });
+  if (!choice) return std::nullopt;
   kernel.choice_ = *choice;
   if (choice->spec.up_terms == dense) kernel.dense_taps_ = &problem.fu.declare(call);
   if (choice->spec.down_terms == dense) kernel.dense_taps_ = &problem.fd.declare(call);
@@ -70,6 +89,7 @@ std::optional<FusedKernel> FusedKernel::choose(Call& call, const LreluProblem& p
 
 void FusedKernel::launch(Call& call, const LreluProblem& p, const Views& views) const {
   const Spec& spec = choice_.spec;
+  if (spec.on_tensor_cores()) return launch_on_tensor_cores(call, choice_, p, scaled_taps_, views);
   // A bend gives the leaky ReLU times 2 / (1 + slope), which the gain makes up for.
   const double gain = spec.bends() ? p.gain * (1 + p.slope) / 2 : p.gain;
   const int lag_x = p.up_x().lag();

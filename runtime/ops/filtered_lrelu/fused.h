@@ -5,6 +5,7 @@
 
 #include "runtime/core/variants.h"
 #include "runtime/ops/filtered_lrelu/problem.h"
+#include "runtime/ops/filtered_lrelu/scaled_taps.h"
 #include "runtime/ops/upfirdn2d/planes.h"
 #include "schedules/filtered_lrelu/knobs.h"
 
@@ -12,6 +13,9 @@ namespace sylvite::detail {
 
 class FusedKernel {
  public:
+  using Kernels = Variants<filtered_lrelu::Spec, filtered_lrelu::Knobs>;
+  using Choice = Kernels::Choice;
+
   // The first variant that fits, if any does. `width` is the output's.
   static std::optional<FusedKernel> choose(Call& call, const LreluProblem& problem, int64_t width);
 
@@ -24,9 +28,8 @@ class FusedKernel {
   void launch(Call& call, const LreluProblem& problem, const Views& views) const;
 
  private:
-  using Kernels = Variants<filtered_lrelu::Spec, filtered_lrelu::Knobs>;
-
-  Kernels::Choice choice_{};
+  Choice choice_{};
+  ScaledTaps scaled_taps_;              // On tensor cores.
   const Tensor* dense_taps_ = nullptr;  // Of whichever filter is dense.
 };
 

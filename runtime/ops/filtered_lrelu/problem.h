@@ -13,6 +13,7 @@ struct LreluProblem {
   int64_t pad_x = 0, pad_y = 0;  // Leading.
   double gain = 1;               // With the upsampling's own.
   double slope = 0, clamp = 0;
+  bool has_bias = false;
 
   Element type = Element::f32;
   filtered_lrelu::Signs signs = filtered_lrelu::Signs::none;
