@@ -54,6 +54,9 @@ void define_runner(nb::module_& module) {
         const WithoutGil released(runner.context());
         runner.context().synchronize();
       });
+  module.def("get_precision", [] { return static_cast<int>(Runner::precision); });
+  module.def("set_precision",
+             [](int precision) { Runner::precision = static_cast<sylvite_precision>(precision); });
   module.def("swap_transcript", [](std::optional<std::string> text) {
     return std::exchange(Runner::transcript, std::move(text));
   });

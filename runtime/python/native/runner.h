@@ -1,6 +1,7 @@
 // Calls into the library, with the GIL released.
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <string>
 
@@ -24,6 +25,7 @@ class Runner {
   // Calls function(context, arguments..., call), and throws its failure.
   template <class Function, class... Arguments>
   void run(Function function, Arguments... arguments) const {
+    context_.set_precision(precision);
     if (transcript) *transcript += context_.explain(bound(function, arguments...)) + "\n";
     Scratch scratch{allocate_, std::nullopt, nullptr};
     sylvite_call call{};
@@ -33,6 +35,9 @@ class Runner {
     if (scratch.failure) std::rethrow_exception(scratch.failure);
     check(status);
   }
+
+  // One setting serves the whole process, because PyTorch runs backward passes on its own threads.
+  static inline std::atomic<sylvite_precision> precision{SYLVITE_PRECISION_HIGH};
 
   // While this holds a string, each of the thread's calls adds its explanation.
   static thread_local std::optional<std::string> transcript;

@@ -17,6 +17,7 @@ from sylvite._filters import setup_filter
 from sylvite._jpeg import jpeg_distort
 from sylvite._latch import detect, latch, latch_table
 from sylvite._match import match
+from sylvite._precision import get_precision, set_precision
 from sylvite._scan import scan
 from sylvite._sort import argsort, histogram, sort
 from sylvite._upfirdn2d import downsample2d, filter2d, upfirdn2d, upsample2d
@@ -33,12 +34,14 @@ __all__ = [
     "explain",
     "filter2d",
     "filtered_lrelu",
+    "get_precision",
     "histogram",
     "jpeg_distort",
     "latch",
     "latch_table",
     "match",
     "scan",
+    "set_precision",
     "setup_filter",
     "sort",
     "upfirdn2d",
