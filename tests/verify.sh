@@ -1,5 +1,5 @@
-# The checks behind `./dev verify`, which sources this file. Each has a build tree of its own, and
-# takes the generators, and any kernels that it can, from build/.
+# The checks behind `./dev verify`, which sources this file. One that needs other build options
+# has a tree of its own, and takes the generators, and any kernels that it can, from build/.
 
 # Takes targets to build, then `--` and CMake options. Leaves the tree's name in `tree`.
 build_tree() {
@@ -22,7 +22,7 @@ verify_asan() {
     -DSYLVITE_TUNER=ON
   export ASAN_OPTIONS=allocator_may_return_null=1:protect_shadow_gap=0
   export LSAN_OPTIONS=suppressions=$root/tests/support/leaks.txt:print_suppressions=0
-  test_tree -E '^(autotune|docs|linking)$'
+  test_tree -E '^(autotune|docs|linking|opencl)$'
   # The tuner's own tests load users' generators with RTLD_DEEPBIND, which the sanitizer refuses.
   "$tree/bin/sylvite-tune" --op scan --device cpu --budget 20s --out "$tree/tunings"
   "$tree/tests/bin/survival_test" --gtest_filter='Arguments*/cpu:Options*/cpu' --gtest_brief=1 \
@@ -110,17 +110,45 @@ verify_ptx() {
   done | xargs -0 -n 3 -P "$jobs" ptxas -o /dev/null "${options[@]}"
 }
 
+verify_oclgrind() {
+  install_packages oclgrind
+  install_tools test
+  cmake --build build -j "$jobs" --target sylvite_cli
+  SYLVITE_REQUIRE_BACKENDS=oclgrind \
+    pytest --verbose tests/opencl/test_oclgrind.py --every-variant "${options[@]}"
+}
+
+compile_offline() {
+  python tests/opencl/offline_compile.py "$check" build/kernels --jobs "$jobs" "${options[@]}"
+}
+
+verify_amd() {
+  install_packages clang-19 rocm-device-libs
+  compile_offline
+}
+
+verify_intel() {
+  install_packages libigc1 libigdfcl1 libigdgmm12
+  # ocloc comes with Intel's GPU driver, which installing would register for the whole system.
+  tree=$root/build-verify-$check
+  if [[ ! -x $tree/usr/bin/ocloc ]]; then
+    mkdir -p "$tree"
+    (cd "$tree" && apt-get -q download intel-opencl-icd && dpkg -x intel-opencl-icd_*.deb .)
+  fi
+  PATH=$tree/usr/bin:$PATH LD_LIBRARY_PATH=$tree/usr/lib/x86_64-linux-gnu compile_offline
+}
+
 verify() {
   local check=${1:-} options=("${@:2}") tree
   [[ $(type -t "verify_$check") == function ]] ||
-    die "verify takes asan, tsan, fuzz, aarch64, macos, metal or ptx"
+    die "verify takes asan, tsan, fuzz, aarch64, macos, metal, ptx, oclgrind, amd or intel"
   install_packages "${all_packages[@]}"
   install_tools build
   cd "$root"
   if [[ $check != fuzz ]]; then
     cmake --preset default
     cmake --build build -j "$jobs" --target sylvite_generators
-    [[ ! $check =~ san|ptx ]] || cmake --build build -j "$jobs" --target sylvite
+    [[ ! $check =~ san|ptx|amd|intel ]] || cmake --build build -j "$jobs" --target sylvite
   fi
   "verify_$check"
   echo "dev: $check passed"

@@ -14,7 +14,10 @@ BUILD = Path(os.environ.get("SYLVITE_BUILD", SOURCE / "build")).resolve()
 # Each suite's command, and its status when every case skips.
 SUITES = {
     "C++": ([BUILD / "tests/bin/scan_test", "--gtest_filter=*/opencl"], 77),
-    "Python": ([sys.executable, "-m", "pytest", SOURCE / "tests/cli/test_sort.py", "-k", "opencl"], 0),
+    "Python": (
+        [sys.executable, "-m", "pytest", SOURCE / "tests/cli/test_sort.py", "-k", "opencl"],
+        0,
+    ),
 }
 
 
