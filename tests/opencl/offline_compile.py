@@ -103,7 +103,8 @@ def main():
     suffix = "_opencl.device_code"  # A tuned kernel has a hash before the extension.
     found = sorted(options.kernels.glob(f"*/*{suffix}"))
     sources = {path.name.removesuffix(suffix): path for path in found}
-    names = [name for name in sources if options.variants.search(name)]
+    # Only NVIDIA's GPUs are given the kernels for tensor cores.
+    names = [name for name in sources if options.variants.search(name) and "_mma_" not in name]
     print(f"Compiling for {gpu}")
     with ThreadPoolExecutor(options.jobs) as pool:
         results = pool.map(lambda name: examine(sources[name], options.vendor, gpu), names)

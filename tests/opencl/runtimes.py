@@ -21,14 +21,14 @@ class Variant:
 
 
 def built_variants():
-    """The OpenCL variants of the build's operators, without those of the `full` preset."""
+    """The build's OpenCL variants, without the `full` preset's and those for tensor cores."""
     usage = subprocess.check_output([BUILD / "bin/sylvite", "check", "--help"], text=True)
     (operators,) = re.findall(r"OPERATOR TEXT:\{([\w,]+)\}", usage)
     found = {}
     for operator in operators.split(","):
         manifest = SOURCE / "generators" / operator / "variants.json"
         for entry in json.loads(manifest.read_text())["variants"]:
-            if "opencl" not in entry["backends"] or entry.get("full"):
+            if "opencl" not in entry["backends"] or entry.get("full") or "_mma_" in entry["name"]:
                 continue
             choices = [
                 each if isinstance(each, list) else [each] for each in entry["spec"].values()

@@ -14,4 +14,5 @@ def test_a_shard_of_the_kernels(tmp_path):
     assert report.status == 0, report.stdout + report.stderr
     # The device is named after the CPU, so this limit is what tells the runtime from PoCL.
     assert "a block has 8192 threads" in report.stdout
-    assert report.skipped == {}
+    # Only NVIDIA's GPUs run the kernels for tensor cores.
+    assert [kernel for kernel in report.skipped if "_mma_" not in kernel] == []
