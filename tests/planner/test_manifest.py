@@ -2,7 +2,6 @@ import json
 import re
 
 import pytest
-
 from generators.planner import manifest
 from generators.planner.errors import PlanError
 

@@ -1,7 +1,6 @@
 import json
 
 import pytest
-
 from generators.planner.errors import PlanError
 from generators.planner.tunings import Record, read_file
 
