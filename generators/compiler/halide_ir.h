@@ -41,6 +41,10 @@ bool is_stage_used_flag(const LetStmt* let);
 // The same pass binds this one for whether the Func's buffer is loaded from at all.
 bool is_stage_loaded_flag(const LetStmt* let);
 
+// If a Func's size in shared memory differs between blocks, the host finds the greatest in an array
+// of one element, which starts at 0. It takes the maximum of that and a product of extents.
+inline bool holds_shared_size(const std::string& array) { return ends_with(array, ".shared_size"); }
+
 // A select that evaluates one side only: (condition, yes, no). Null for any other expression.
 inline const Call* as_lazy_select(const Expr& expr) {
   return Call::as_intrinsic(expr, {Call::if_then_else});

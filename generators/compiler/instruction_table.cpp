@@ -33,6 +33,13 @@ Instruction dot_product(const std::string& name, const std::string& mnemonic, co
   return {name, {i32}, {u32, u32, i32}, portable, mnemonic + " %0, %1, %2, %3"};
 }
 
+// This chooses between bits, because Halide takes a select between floats for a `min` or a `max`.
+Expr unless_nan(const Expr& value, const Expr& otherwise) {
+  const Expr bits = reinterpret<uint32_t>(value);
+  return reinterpret<float>(
+      select((bits & 0x7fffffff) > 0x7f800000, bits, reinterpret<uint32_t>(otherwise)));
+}
+
 Instruction on_cuda_alone(const std::string& name, const std::vector<Type>& operands,
                           const std::string& intrinsic, Instruction::Form portable,
                           int least_capability = 75) {
@@ -239,10 +246,10 @@ const Instruction quick_reciprocal =
 
 const Instruction min_keeping_nan = on_cuda_alone(
     "min_keeping_nan", {f32, f32}, "llvm.nvvm.fmin.nan.f",
-    [](const Values& x) -> Values { return {select(x[0] > x[1], x[1], x[0])}; }, 80);
+    [](const Values& x) -> Values { return {unless_nan(x[0], min(x[0], x[1]))}; }, 80);
 const Instruction max_keeping_nan = on_cuda_alone(
     "max_keeping_nan", {f32, f32}, "llvm.nvvm.fmax.nan.f",
-    [](const Values& x) -> Values { return {select(x[0] < x[1], x[1], x[0])}; }, 80);
+    [](const Values& x) -> Values { return {unless_nan(x[0], max(x[0], x[1]))}; }, 80);
 
 const Instruction clamp_magnitude{
     "clamp_magnitude",

@@ -12,6 +12,39 @@ namespace {
 
 using namespace ir;
 
+// The limit, if there is one, of each size that the host works out.
+using SharedSizes = std::map<std::string, std::optional<int64_t>>;
+
+class WithSharedSizes : public IRMutator {
+ public:
+  explicit WithSharedSizes(const SharedSizes& limits) : limits_(&limits) {}
+
+ protected:
+  using IRMutator::visit;
+  Expr visit(const Load* load) override {
+    const auto known = limits_->find(load->name);
+    const auto limit = known == limits_->end() ? std::nullopt : known->second;
+    return limit ? make_const(load->type, *limit) : Expr(load);
+  }
+
+ private:
+  const SharedSizes* limits_;
+};
+
+// Halide finds no limit for a product of extents, because it does not know that none is negative.
+std::optional<int64_t> limit_of_extents(const Expr& size) {
+  if (const auto whole = as_const_int(find_constant_bound(simplify(size), Direction::Upper))) {
+    return whole;
+  }
+  const auto* product = size.as<Mul>();
+  const auto* larger = size.as<Max>();
+  if (!product && !larger) return std::nullopt;
+  const auto a = limit_of_extents(product ? product->a : larger->a);
+  const auto b = limit_of_extents(product ? product->b : larger->b);
+  if (!a || !b || *a < 0 || *b < 0) return std::nullopt;
+  return product ? *a * *b : std::max(*a, *b);
+}
+
 class MeasureKernels : public IRGraphVisitor {
  public:
   explicit MeasureKernels(const BackendTraits& backend) : backend_(&backend) {}
@@ -70,6 +103,7 @@ class MeasureKernels : public IRGraphVisitor {
   }
   void visit(const Store* store) override {
     if (is_argument(store)) kernel_.buffers.insert(store->name);
+    if (holds_shared_size(store->name)) shared_sizes_[store->name] = limit_of(store->value);
     IRGraphVisitor::visit(store);
   }
 
@@ -90,12 +124,16 @@ class MeasureKernels : public IRGraphVisitor {
     IRGraphVisitor::visit(loop);
   }
 
-  // A guarded tile makes its producers' sizes depend on the output's, but only up to a constant.
-  [[nodiscard]] int64_t greatest(Expr size, const std::string& what) const {
+  [[nodiscard]] std::optional<int64_t> limit_of(Expr size) const {
     for (auto let = lets_.rbegin(); let != lets_.rend() && !is_const(size); ++let) {
       size = substitute((*let)->name, (*let)->value, size);
     }
-    const auto bound = as_const_int(find_constant_bound(simplify(size), Direction::Upper));
+    return limit_of_extents(WithSharedSizes(shared_sizes_).mutate(size));
+  }
+
+  // A guarded tile makes its producers' sizes depend on the output's, but only up to a constant.
+  [[nodiscard]] int64_t greatest(const Expr& size, const std::string& what) const {
+    const auto bound = limit_of(size);
     require(bound.has_value(), kernel_.name + " has no constant limit on its " + what +
                                    "; give the Funcs in its block a bound_extent");
     return *bound;
@@ -118,6 +156,7 @@ class MeasureKernels : public IRGraphVisitor {
 
   const BackendTraits* backend_;
   std::vector<const LetStmt*> lets_;  // Those in scope, outermost first.
+  SharedSizes shared_sizes_;
   bool in_kernel_ = false;
   Kernel kernel_;
 };

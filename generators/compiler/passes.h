@@ -31,7 +31,7 @@ Pass drop_idle_barriers();
 
 // For a thread's unrolled loop that produces or consumes `func`, with a guard on each step: a
 // branch or a lazy select. This tests only the first and last guards, and if both hold runs a copy
-// with none. It refuses guards that the first and last do not imply.
+// with none. It refuses guards that the first and last do not imply, or that a loop changes.
 //
 // If an end fails, every lazy select takes its second value, so the schedule must ask for this only
 // where that value is right for all steps.
@@ -50,7 +50,8 @@ Pass carry_between_steps(const Halide::VarOrRVar& step);
 
 // Halide finishes each stage before the next, so a thread holds all of a stage's values at once.
 // Inside `func`, this computes each value just before the first result that needs it. It refuses
-// anything but straight-line code in which no place is written twice.
+// anything but straight-line code that writes each place once, before any read of it, and that
+// indexes the arrays it writes by constants.
 Pass compute_on_demand(const Halide::Func& func);
 
 // `byte` is an innermost loop over the four bytes of an aligned word, which stores those that lie

@@ -53,7 +53,11 @@ class Steps : public IRGraphVisitor {
   void visit(const Load* load) override {
     IRGraphVisitor::visit(load);
     list.back().reads_argument |= is_argument(load);
-    for (const Place& place : places(load->name, load->index)) read(place);
+    const std::vector<Place> loaded = places(load->name, load->index);
+    if (loaded.empty()) read_anywhere_.insert(load->name);
+    require(!loaded.empty() || written_arrays_.count(load->name) == 0,
+            load->name + " is read at a run-time index");
+    for (const Place& place : loaded) read(place);
   }
 
  private:
@@ -63,16 +67,21 @@ class Steps : public IRGraphVisitor {
   static std::vector<Place> places(const std::string& array, const Expr& index) {
     const auto* ramp = index.as<Ramp>();
     const auto first = as_const_int(ramp ? ramp->base : index);
+    const auto stride = ramp ? as_const_int(ramp->stride) : 0;
     std::vector<Place> found;
-    for (int lane = 0; first && lane < index.type().lanes(); ++lane) {
-      found.emplace_back(array, *first + lane);
+    for (int lane = 0; first && stride && lane < index.type().lanes(); ++lane) {
+      found.emplace_back(array, *first + lane * *stride);
     }
     return found;
   }
 
   void read(const Place& place) {
     const auto writer = writers_.find(place);
-    if (writer != writers_.end()) list.back().sources.push_back(writer->second);
+    if (writer != writers_.end()) {
+      list.back().sources.push_back(writer->second);
+    } else {
+      read_first_.insert(place);
+    }
   }
 
   void add_step(const Stmt& code, const Expr& value, const std::vector<Place>& written) {
@@ -81,10 +90,15 @@ class Steps : public IRGraphVisitor {
     for (const Place& place : written) {
       require(writers_.emplace(place, list.size() - 1).second,
               place.first + " is written twice, so its order matters");
+      require(read_first_.count(place) == 0 && read_anywhere_.count(place.first) == 0,
+              place.first + " is read before it is written, so its order matters");
+      written_arrays_.insert(place.first);
     }
   }
 
   std::map<Place, std::size_t> writers_;
+  std::set<Place> read_first_;  // Those that were read with no writer so far.
+  std::set<std::string> written_arrays_, read_anywhere_;
 };
 
 class ComputeOnDemand : public IRMutator {

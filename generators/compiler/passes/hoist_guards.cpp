@@ -29,6 +29,15 @@ class AssumeGuards : public IRMutator {
     lets_.bind(let->name, let->value);
     return IRMutator::visit(let);
   }
+  Stmt visit(const For* loop) override {
+    const std::size_t outside = conditions.size();
+    Stmt result = IRMutator::visit(loop);
+    for (std::size_t i = outside; i < conditions.size(); ++i) {
+      require(!expr_uses_var(conditions[i], loop->name),
+              "the loop " + loop->name + " is not unrolled");
+    }
+    return result;
+  }
   Stmt visit(const IfThenElse* branch) override {
     conditions.push_back(lets_.expanded(branch->condition));
     return hold_ ? mutate(branch->then_case) : Stmt(branch);
