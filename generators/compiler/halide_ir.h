@@ -27,9 +27,11 @@ inline Stmt with_body(const For* loop, const Stmt& body) {
                    loop->device_api, body);
 }
 
-// Whether the loop is the one that a schedule knows as the Var or RVar of this name.
+// Whether the loop is the one that a schedule knows as the Var or RVar of this name. Halide
+// adds a suffix to a loop that it has shifted to start at 0.
 inline bool is_loop_over(const For* loop, const std::string& variable) {
-  return ends_with(loop->name, "." + variable);
+  return ends_with(loop->name, "." + variable) ||
+         ends_with(loop->name, "." + variable + ".rebased");
 }
 
 // 0, 1 or 2 for a loop over a block's threads along x, y or z.

@@ -21,6 +21,16 @@ std::string why_missing(const std::string& backend) {
   return "";
 }
 
+// GoogleTest shows the message only of a standard exception, which Halide's errors are not.
+template <class Body>
+auto with_message(const Body& body) {
+  try {
+    return body();
+  } catch (const Halide::Error& error) {
+    throw std::runtime_error(error.what());
+  }
+}
+
 }  // namespace
 
 Target target_for(const std::string& backend) {
@@ -52,7 +62,7 @@ Realization realized(const Func& func, const std::vector<int>& shape, const Targ
                      const Passes& passes) {
   Pipeline pipeline(func);
   compile_with(pipeline, target, passes);
-  return pipeline.realize(shape, target);
+  return with_message([&] { return pipeline.realize(shape, target); });
 }
 
 Compiled lowered(const Func& func, const Target& target, const Passes& passes) {
@@ -61,7 +71,7 @@ Compiled lowered(const Func& func, const Target& target, const Passes& passes) {
   options.report = [&](const Compiled& compiled) { result = compiled; };
   Pipeline pipeline(func);
   compile_with(pipeline, target, passes, options);
-  pipeline.compile_to_module(pipeline.infer_arguments(), "tiny", target);
+  with_message([&] { pipeline.compile_to_module(pipeline.infer_arguments(), "tiny", target); });
   return result;
 }
 

@@ -88,7 +88,7 @@ struct InLanes {
     const Var lane;
     kernel(lane) = Tuple(results(lane));
     kernel.bound(lane, 0, warp_size);
-    if (target.has_gpu_feature()) kernel.gpu_threads(lane);
+    if (target.has_gpu_feature()) kernel.gpu_tile(lane, Var(), Var(), warp_size);
   }
 
   [[nodiscard]] std::vector<Bits> run() const {

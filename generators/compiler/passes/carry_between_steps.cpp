@@ -99,6 +99,10 @@ class Slice : public IRMutator {
     const auto index = as_const_int(store->index);
     require(index || read_.count(store->name) == 0,
             store->name + " is written at a run-time index");
+    if (index && !is_kept) {
+      written_.emplace(store->name, *index);
+      inherited_.erase({store->name, *index});
+    }
     if (!index || needed.count({store->name, *index}) == 0) return nothing();
     if (is_kept) needed.erase({store->name, 0});
     mutate(store->value);
@@ -123,6 +127,7 @@ class Slice : public IRMutator {
       const auto index = as_const_int(load->index);
       require(index.has_value(), load->name + " is read at a run-time index");
       needed.emplace(load->name, *index);
+      inherited_.emplace(load->name, *index);
     }
     return IRMutator::visit(load);
   }
@@ -134,6 +139,10 @@ class Slice : public IRMutator {
       require(read_.count(array) == 0,
               "a carried value depends on " + array + ", which the loop writes");
     }
+    for (const Place& place : inherited_) {
+      require(written_.count(place) == 0,
+              "a carried value depends on " + place.first + ", which each step hands to the next");
+    }
   }
 
  private:
@@ -141,6 +150,8 @@ class Slice : public IRMutator {
 
   const std::map<std::string, Type>* kept_;
   std::set<std::string> private_, read_, written_elsewhere_;
+  // The registers that the body writes, and those that the slice reads before they are written.
+  std::set<Place> written_, inherited_;
 };
 
 class CarryBetweenSteps : public IRMutator {
