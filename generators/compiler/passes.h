@@ -45,7 +45,8 @@ Pass share_branches(const Halide::Func& func);
 // Gives each `carried_over` value a register that outlives an iteration of the serial loop over
 // `step`, and fills those before the loop by running what they need of the steps before the first.
 // Halide's sliding window does a similar thing, but leaves operands undefined while it warms up. It
-// refuses a value that depends on anything that the loop writes, apart from registers.
+// refuses a value that depends on anything that the loop writes, apart from registers that are
+// written earlier in the same step.
 Pass carry_between_steps(const Halide::VarOrRVar& step);
 
 // Halide finishes each stage before the next, so a thread holds all of a stage's values at once.

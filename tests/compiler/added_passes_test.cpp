@@ -27,14 +27,11 @@ TEST(Passes, ARefusalNamesThePassEvenIfItWasOnlyOffered) {
 
 TEST(Passes, RunByPhaseAndThenInTheOrderAsked) {
   Passes passes;
-  for (const auto& [number, phase] : {std::pair{4, Phase::finish},
-                                      {2, Phase::guards},
-                                      {1, Phase::repair},
-                                      {3, Phase::guards}}) {
+  for (const auto& [number, phase] :
+       {std::pair{4, Phase::finish}, {2, Phase::guards}, {1, Phase::repair}, {3, Phase::guards}}) {
     const Stmt mark = store("out", 0, number);
-    passes.ask({"mark", phase, [mark](const Stmt& code) {
-                  return Pass::Result{steps({code, mark}), 1};
-                }});
+    passes.ask(
+        {"mark", phase, [mark](const Stmt& code) { return Pass::Result{steps({code, mark}), 1}; }});
   }
   const auto marked = [](int number) { return store("out", 0, number); };
   EXPECT_TRUE(

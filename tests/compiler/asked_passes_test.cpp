@@ -64,11 +64,11 @@ TEST(KeepThreadRegisters, RefusesWhatRegistersCannotHold) {
 
 TEST(DropIdleBarriers, DropsOnlyThoseThatOrderNothing) {
   const auto kernel = [](const Stmt& idle) {
-    return registers("r", 1,
-                     steps({store("r", 0, load("in", thread())), idle,
-                            store("s", thread(), load("r", 0)), barrier(),
-                            store("r", 0, load("s", 0)), barrier(), idle,
-                            store("out", thread(), load("r", 0)), barrier()}));
+    return registers(
+        "r", 1,
+        steps({store("r", 0, load("in", thread())), idle, store("s", thread(), load("r", 0)),
+               barrier(), store("r", 0, load("s", 0)), barrier(), idle,
+               store("out", thread(), load("r", 0)), barrier()}));
   };
   EXPECT_TRUE(rewrites(drop_idle_barriers(), kernel(barrier()), kernel(nothing())));
 }
@@ -156,9 +156,8 @@ TEST(ShareBranches, TestsACommonConditionOnceAndThenThoseInsideIt) {
   };
   const auto near = [](int i) { return load("in", i); };
   const auto far = [](int i) { return load("in", var("n") + i); };
-  const Stmt before = produce(f, both([&](int i) {
-                                return lazy_select(outer, lazy_select(inner, far(i), near(i)), i);
-                              }));
+  const Stmt before = produce(
+      f, both([&](int i) { return lazy_select(outer, lazy_select(inner, far(i), near(i)), i); }));
   const Stmt after = when(outer, when(inner, both(far), both(near)), both([](int i) { return i; }));
   EXPECT_TRUE(rewrites(share_branches(f), before, produce(f, after)));
   EXPECT_TRUE(preserves(share_branches(f), before));
@@ -219,7 +218,8 @@ TEST(CarryBetweenSteps, RefusesWhatItCannotRunEarly) {
     return refuses(pass, loop("f.step", 4, registers("old", 1, body)), words);
   };
   EXPECT_TRUE(refuses(pass, carrying(1), "carried over outside the loop"));
-  EXPECT_TRUE(refuses(pass, loop("f.step", 4, carrying(1), ForType::Parallel), "not a serial loop"));
+  EXPECT_TRUE(
+      refuses(pass, loop("f.step", 4, carrying(1), ForType::Parallel), "not a serial loop"));
   EXPECT_TRUE(is_refused(when(var("n") > 0, carrying(1)), "inside a branch or an inner loop"));
   EXPECT_TRUE(is_refused(store("old", 0, carried_over(1) + 1), "a Func's whole definition"));
   EXPECT_TRUE(is_refused(steps({store("out", 0, 1), carrying(load("out", 0))}),
@@ -234,8 +234,8 @@ TEST(CarryBetweenSteps, RefusesWhatItCannotRunEarly) {
 
 // Such a register holds what all earlier steps left in it, which no warm-up can work out.
 TEST(CarryBetweenSteps, RefusesARegisterThatTheLoopUpdates) {
-  const Stmt body = steps({store("total", 0, load("total", 0) + 1),
-                           store("old", 0, carried_over(load("total", 0)))});
+  const Stmt body = steps(
+      {store("total", 0, load("total", 0) + 1), store("old", 0, carried_over(load("total", 0)))});
   EXPECT_TRUE(refuses(carry_between_steps(Var("step")),
                       registers("total", 1, loop("f.step", 4, registers("old", 1, body))),
                       "depends on total, which"));

@@ -54,8 +54,8 @@ TEST(Finishers, RefuseTextThatIsNotAsTheyExpect) {
   EXPECT_TRUE(throws("a Metal shader calls sylvite_dot_4_uint8",
                      [] { finish_metal("x = sylvite_dot_4_uint8(a, b, c);"); }));
   EXPECT_TRUE(throws("the source is not OpenCL C", [] { finish_opencl("kernel void f() {}"); }));
-  EXPECT_TRUE(
-      throws("expected a call in braces", [] { finish_ptx("mov.u64 %rd1, sylvite_dot_4_uint8;"); }));
+  EXPECT_TRUE(throws("expected a call in braces",
+                     [] { finish_ptx("mov.u64 %rd1, sylvite_dot_4_uint8;"); }));
   EXPECT_TRUE(throws("no '}' follows", [] { finish_ptx("{\ncall.uni sylvite_dot_4_uint8,"); }));
 }
 
@@ -92,9 +92,8 @@ TEST(Finishers, PtxWithSeveralResultsAssembles) {
   const std::string ptx = lowered(with_four_results(cuda), cuda).source;
   EXPECT_TRUE(contains(ptx, "{result0, result1}"));
   EXPECT_TRUE(contains(ptx, "{result2, result3}"));
-  EXPECT_TRUE(throws("four_results has several results", [&] {
-    (void)Machine(cuda).run(four_results(), {Expr(1U), Expr(2U)});
-  }));
+  EXPECT_TRUE(throws("four_results has several results",
+                     [&] { (void)Machine(cuda).run(four_results(), {Expr(1U), Expr(2U)}); }));
   if (!has_ptxas) GTEST_SKIP() << "ptxas is not installed";
   EXPECT_TRUE(assembles(ptx));
 }
@@ -102,7 +101,8 @@ TEST(Finishers, PtxWithSeveralResultsAssembles) {
 // Each thread stores four guarded values. All names start with `prefix`.
 std::string hash_with(const std::string& backend, const std::string& prefix, bool hoists) {
   const ImageParam input(Int(32), 1, prefix + "_input");
-  const Var k(prefix + "_k"), x(prefix + "_x"), block(prefix + "_block"), thread(prefix + "_thread");
+  const Var k(prefix + "_k"), x(prefix + "_x"), block(prefix + "_block"),
+      thread(prefix + "_thread");
   Func padded(prefix + "_padded"), sums(prefix + "_sums");
   padded(k, x) = lazy_select(x + k < input.width(), input(x) * k, 0);
   sums(x) = padded(1, x) + padded(2, x) + padded(3, x);
@@ -146,7 +146,8 @@ TEST_P(OnGpu, AGuardedTileWithAProducerInItsBlockIsRight) {
   Buffer<int> image(47, 15);
   image.for_each_element([&](int x, int y) { image(x, y) = x + 100 * y; });
   const Buffer<int> blurred = realized(textbook_blur(argument(image)), {45, 13}, target())[0];
-  blurred.for_each_element([&](int x, int y) { EXPECT_EQ(blurred(x, y), 9 * image(x + 1, y + 1)); });
+  blurred.for_each_element(
+      [&](int x, int y) { EXPECT_EQ(blurred(x, y), 9 * image(x + 1, y + 1)); });
 }
 
 TEST(Facts, SharedMemoryWithNoConstantLimitIsRefused) {

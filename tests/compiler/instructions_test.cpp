@@ -123,7 +123,8 @@ void add_pairs(Comparison& all, const table::PairInstructions& pairs, const Half
   const std::vector<Draw> limited{model.pairs_of(any_float), model.pairs(0.5F, 100)};
   add(pairs.min, limited, [](const Halves& x) { return std::min(x[0], x[1]); });
   add(pairs.max, limited, [](const Halves& x) { return std::max(x[0], x[1]); });
-  add(pairs.clamp_magnitude, limited, [](const Halves& x) { return std::clamp(x[0], -x[1], x[1]); });
+  add(pairs.clamp_magnitude, limited,
+      [](const Halves& x) { return std::clamp(x[0], -x[1], x[1]); });
 }
 
 Comparison one_lane_instructions(const Target& target) {
@@ -186,8 +187,7 @@ TEST(Machine, RefusesOperandsThatAreNotTheTables) {
     };
     const Expr word(1U);
     EXPECT_TRUE(throws("dot_4_uint8 takes 3 operands", dot_of({word, word})));
-    EXPECT_TRUE(
-        throws("operand 1 of dot_4_uint8 is int32_t, not uint32_t", dot_of({word, 1, 0})));
+    EXPECT_TRUE(throws("operand 1 of dot_4_uint8 is int32_t, not uint32_t", dot_of({word, 1, 0})));
   }
 }
 

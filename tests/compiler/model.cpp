@@ -23,7 +23,9 @@ Draw floats(float least, float most) {
   };
 }
 
-uint32_t any_word(std::mt19937& random) { return integers(0, INT32_MAX)(random) * 2 + random() % 2; }
+uint32_t any_word(std::mt19937& random) {
+  return integers(0, INT32_MAX)(random) * 2 + random() % 2;
+}
 
 uint32_t any_float(std::mt19937& random) {
   const Bits special{0,          0x7f800000, 0x7fc00000, 0x7fffffff,
@@ -46,8 +48,8 @@ double HalfModel::value(uint32_t bits) const {
   const int one = 1 << fraction_bits;
   const int exponent = static_cast<int>(bits & 0x7fff) / one;
   const int fraction = static_cast<int>(bits & 0x7fff) % one;
-  double size = std::ldexp(fraction + (exponent > 0 ? one : 0),
-                           std::max(exponent, 1) - bias - fraction_bits);
+  double size =
+      std::ldexp(fraction + (exponent > 0 ? one : 0), std::max(exponent, 1) - bias - fraction_bits);
   if (exponent > 2 * bias) size = fraction == 0 ? INFINITY : NAN;
   return (bits & 0x8000) != 0 ? -size : size;
 }
@@ -132,7 +134,8 @@ void Comparison::check() {
     const Buffer<uint32_t> results = all[i];
     for (int sample = 0; sample < samples; ++sample) {
       Bits operands(form.rows);
-      for (int row = 0; row < form.rows; ++row) operands[row] = values(sample, form.first_row + row);
+      for (int row = 0; row < form.rows; ++row)
+        operands[row] = values(sample, form.first_row + row);
       const uint32_t expected = form.model(operands);
       if (form.agree(results(sample), expected)) continue;
       std::ostringstream text;

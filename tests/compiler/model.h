@@ -43,7 +43,8 @@ struct HalfModel {
   [[nodiscard]] Agree as_pairs() const;
   // A pair of `function` of each half of the operands.
   [[nodiscard]] uint32_t on_halves(
-      const Bits& operands, const std::function<double(const std::vector<double>&)>& function) const;
+      const Bits& operands,
+      const std::function<double(const std::vector<double>&)>& function) const;
 };
 inline constexpr HalfModel float16_model{10, 15}, bfloat16_model{7, 127};
 

@@ -20,7 +20,8 @@ TEST(ZeroPadding, TheWorkedExample) {
   Row values{5, 6, 7};
   const ImageParam row = argument(Buffer<float>(values.data(), 3, 1));
   EXPECT_EQ(from_minus_one(5, [](const Expr& x) { return is_index(x, 3); }), (Row{0, 1, 1, 1, 0}));
-  EXPECT_EQ(from_minus_one(5, [](const Expr& x) { return safe_index(x, 3); }), (Row{2, 0, 1, 2, 2}));
+  EXPECT_EQ(from_minus_one(5, [](const Expr& x) { return safe_index(x, 3); }),
+            (Row{2, 0, 1, 2, 2}));
   EXPECT_EQ(from_minus_one(5, [&](const Expr& x) { return zero_extended(row, x, 0); }),
             (Row{0, 5, 6, 7, 0}));
 }

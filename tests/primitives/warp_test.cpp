@@ -212,8 +212,9 @@ InLanes integer_products(const Warp& warp, const Target& target) {
 TEST_P(AcrossAWarp, MatrixProductsOfBytesAndOfBits) {
   std::mt19937 random(5);
   Warp warp(10);
-  warp.values.for_each_element(
-      [&](int lane, int index) { warp.values(lane, index) = index < 6 ? random() : random() % 99; });
+  warp.values.for_each_element([&](int lane, int index) {
+    warp.values(lane, index) = index < 6 ? random() : random() % 99;
+  });
   const auto of_bytes = [](uint32_t a, uint32_t b) {
     int sum = 0;
     for (int i = 0; i < 4; ++i) sum += byte_in(a, i) * byte_in(b, i);
@@ -346,9 +347,10 @@ TEST(WarpInstructions, AreMeasuredAndTheirPtxAssembles) {
   const Warp warp(10);
   Passes passes;
   const Func filtered = HalvingFilter(Element::f16).on_tensor_cores(cuda, passes);
-  const std::vector<Compiled> kernels{lowered(filtered, cuda, passes),
-                                      lowered(float_products(warp, Element::bf16, cuda).kernel, cuda),
-                                      lowered(integer_products(warp, cuda).kernel, cuda)};
+  const std::vector<Compiled> kernels{
+      lowered(filtered, cuda, passes),
+      lowered(float_products(warp, Element::bf16, cuda).kernel, cuda),
+      lowered(integer_products(warp, cuda).kernel, cuda)};
   for (const Compiled& kernel : kernels) {
     EXPECT_TRUE(kernel.needs.warps);
     EXPECT_TRUE(contains(kernel.source, "mma.sync"));

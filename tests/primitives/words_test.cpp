@@ -217,7 +217,8 @@ TEST_P(OnDevice, Distances) {
   add_hamming(all, machine(), {only(0b110), only(0b011), only(0b010), zero, zero, zero, zero, zero},
               0);
   add_hamming(all, machine(), std::vector<Draw>(4, any_word), 1);
-  for (const int adders : {0, 9}) add_hamming(all, machine(), std::vector<Draw>(32, any_word), adders);
+  for (const int adders : {0, 9})
+    add_hamming(all, machine(), std::vector<Draw>(32, any_word), adders);
   for (const bool squared : {false, true}) add_contrast(all, machine(), squared);
   all.check();
 }
