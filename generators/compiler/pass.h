@@ -35,7 +35,7 @@ struct Pass {
 
 // Makes a Pass of an IRMutator that counts its changes in a member `matches`.
 template <class Mutator, class... Arguments>
-Pass pass_of(std::string name, Phase phase, Arguments... arguments) {
+Pass pass_of(std::string name, Phase phase, const Arguments&... arguments) {
   return {std::move(name), phase, [arguments...](const Halide::Internal::Stmt& code) {
             Mutator mutator(arguments...);
             Halide::Internal::Stmt result = mutator.mutate(code);

@@ -65,7 +65,7 @@ class Slice : public IRMutator {
   using IRMutator::visit;
 
   Stmt visit(const Block* block) override {
-    const Stmt rest = mutate(block->rest);
+    Stmt rest = mutate(block->rest);
     const Stmt first = mutate(block->first);
     if (is_no_op(first)) return rest;
     return is_no_op(rest) ? first : Block::make(first, rest);
@@ -83,7 +83,7 @@ class Slice : public IRMutator {
   }
   Stmt visit(const Allocate* array) override {
     private_.insert(array->name);
-    const Stmt body = mutate(array->body);
+    Stmt body = mutate(array->body);
     if (read_.count(array->name) == 0) return body;
     require(array->memory_type == MemoryType::Register,
             "a carried value depends on " + array->name + ", which is not in registers");
