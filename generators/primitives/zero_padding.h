@@ -10,7 +10,7 @@
 
 #include <Halide.h>
 
-#include <array>
+#include <vector>
 
 #include "generators/compiler/extensions.h"
 #include "generators/primitives/real.h"
@@ -53,14 +53,15 @@ inline Halide::Expr plane_bias(const Halide::ImageParam& bias, const Halide::Exp
   return select(has_bias != 0, value, cast(value.type(), 0));
 }
 
-// The sample at (x, y, plane), plus `bias` if that is defined; zero outside the plane.
-inline Halide::Expr padded_sample(const Halide::ImageParam& image,
-                                  const std::array<Halide::Expr, 3>& at, const Halide::Expr& bias,
-                                  Element type, const Machine& machine) {
+// The sample at (x, y, plane, ...), plus `bias` if that is defined; zero outside the plane.
+inline Halide::Expr padded_sample(const Halide::ImageParam& image, std::vector<Halide::Expr> at,
+                                  const Halide::Expr& bias, Element type, const Machine& machine) {
   using namespace Halide;
-  const auto& [x, y, plane] = at;
-  Expr value = to_real(image(safe_index(x, image.width()), safe_index(y, image.height()), plane),
-                       type, machine);
+  const Expr x = at[0];
+  const Expr y = at[1];
+  at[0] = safe_index(x, image.width());
+  at[1] = safe_index(y, image.height());
+  Expr value = to_real(image(at), type, machine);
   if (bias.defined()) value += bias;
   // Columns outside the plane have no rows, which leaves one comparison for each sample.
   const Expr rows = select(is_index(x, image.width()), image.height(), 0);

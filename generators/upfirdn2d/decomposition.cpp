@@ -20,6 +20,12 @@ struct Product {
   }
 };
 
+// The coordinates of a sample in the current plane.
+std::vector<Expr> at(const Stages& s, const Spec& spec, const Expr& x, const Expr& y) {
+  if (spec.channels_last()) return {x, y, s.plane, s.image};
+  return {x, y, s.plane};
+}
+
 Expr define_generic(Stages& s, const Inputs& in, const Spec& spec, const Machine& machine) {
   const Expr width = in.filter.width();
   const Expr height = in.filter.height();
@@ -43,12 +49,13 @@ Expr define_generic(Stages& s, const Inputs& in, const Spec& spec, const Machine
 
 // Either `up` or `down` is 1, so a lag only shifts the result. `filtered` is the result for no lag.
 Expr define_fixed(Stages& s, const Inputs& in, const Spec& spec, const Machine& machine) {
-  s.padded(s.x, s.y, s.plane) =
-      padded_sample(in.input, {s.x - in.along_x.margin, s.y - in.along_y.margin, s.plane}, Expr(),
+  const std::vector<Expr> here = at(s, spec, s.x, s.y);
+  s.padded(here) =
+      padded_sample(in.input, at(s, spec, s.x - in.along_x.margin, s.y - in.along_y.margin), Expr(),
                     spec.from, machine);
 
   const Expr row = spec.down * s.y;
-  s.filtered(s.x, s.y, s.plane) = sum_of(spec.taps / spec.up, [&](int k) {
+  s.filtered(here) = sum_of(spec.taps / spec.up, [&](int k) {
     Taps row_taps;
     for (int i = 0; i < spec.taps; ++i) {
       Taps by_phase;
@@ -58,14 +65,14 @@ Expr define_fixed(Stages& s, const Inputs& in, const Spec& spec, const Machine& 
       row_taps.push_back(by_index(row % spec.up, by_phase));
     }
     return interpolate(row_taps, spec.up, spec.down * s.x, [&](const Expr& column) {
-      return s.padded(column, row / spec.up + k, s.plane);
+      return s.padded(at(s, spec, column, row / spec.up + k));
     });
   });
 
   // Registers cannot be indexed at run time, so the lag along y selects among the possible rows.
   const Expr column = s.x + clamp(in.along_x.lag, 0, spec.up - 1);
   std::vector<Expr> by_lag(spec.up);
-  for (int lag = 0; lag < spec.up; ++lag) by_lag[lag] = s.filtered(column, s.y + lag, s.plane);
+  for (int lag = 0; lag < spec.up; ++lag) by_lag[lag] = s.filtered(at(s, spec, column, s.y + lag));
   return by_index(in.along_y.lag, by_lag);
 }
 
@@ -74,8 +81,9 @@ Expr define_fixed(Stages& s, const Inputs& in, const Spec& spec, const Machine& 
 Stages define(const Inputs& inputs, const Spec& spec, const Machine& machine) {
   Stages s;
   const Expr value = (spec.generic() ? define_generic : define_fixed)(s, inputs, spec, machine);
-  s.stored(s.x, s.y, s.plane) = to_stored(value, spec.to, machine);
-  s.output(s.x, s.y, s.plane) = s.stored(s.x, s.y, s.plane);
+  const std::vector<Expr> here = at(s, spec, s.x, s.y);
+  s.stored(here) = to_stored(value, spec.to, machine);
+  s.output(here) = s.stored(here);
   return s;
 }
 

@@ -27,7 +27,7 @@ struct Axis {
 };
 
 struct Inputs {
-  Halide::ImageParam input;  // x, y, plane
+  Halide::ImageParam input;  // x, y, plane; or x, y, channel, image if channels-last.
   Axis along_x, along_y;
 
   // Fixed size only: row by row, times the gain. These and `filter` are in correlation order.
@@ -43,6 +43,7 @@ struct Inputs {
 
 struct Stages {
   Halide::Var x{"x"}, y{"y"}, plane{"plane"};
+  Halide::Var image{"image"};     // Channels-last only, where `plane` is the channel.
   Halide::Func padded{"padded"};  // Fixed size only.
   Halide::Func filtered{"filtered"};
   Halide::Func stored{"stored"};  // Rounded to the element type.

@@ -4,6 +4,7 @@
 #include "generators/compiler/signature.h"
 #include "generators/primitives/real.h"
 #include "generators/upfirdn2d/decomposition.h"
+#include "generators/upfirdn2d/transposition.h"
 #include "schedules/upfirdn2d/schedule.h"
 
 namespace sylvite::upfirdn2d {
@@ -13,7 +14,8 @@ class Upfirdn2d : public OperatorGenerator<Upfirdn2d, Spec, Knobs> {
  public:
   void configure() {
     const Spec shape = spec();
-    add_.buffer(in_.input, "input", storage_type(shape.from), 3);
+    const int rank = shape.channels_last() ? 4 : 3;
+    add_.buffer(in_.input, "input", storage_type(shape.from), rank);
     add_axis(in_.along_x, "x");
     add_axis(in_.along_y, "y");
     if (shape.generic()) {
@@ -25,7 +27,7 @@ class Upfirdn2d : public OperatorGenerator<Upfirdn2d, Spec, Knobs> {
     } else {
       add_.scalars(in_.taps, shape.taps * shape.taps, "tap", Halide::Float(32));
     }
-    output_ = add_output<Func>("output", storage_type(shape.to), 3);
+    output_ = add_output<Func>("output", storage_type(shape.to), rank);
   }
 
   void define_and_schedule() {
@@ -40,6 +42,10 @@ class Upfirdn2d : public OperatorGenerator<Upfirdn2d, Spec, Knobs> {
     }
     if (!backend().runs_in_blocks) {
       schedule_cpu(stages, spec(), knobs(), get_target());
+    } else if (spec().channels_last()) {
+      in_.input.dim(2).set_stride(1);
+      stages.output.output_buffer().dim(2).set_stride(1);
+      schedule_channels_last(stages, spec(), knobs());
     } else {
       schedule_gpu(stages, spec(), knobs());
     }
@@ -59,7 +65,31 @@ class Upfirdn2d : public OperatorGenerator<Upfirdn2d, Spec, Knobs> {
   Output<Func>* output_ = nullptr;
 };
 
+class Transposition : public OperatorGenerator<Transposition, Spec, Knobs> {
+ public:
+  void configure() {
+    const Layout layout = spec().layout;
+    add_.buffer(input_, "input", Halide::UInt(layout == Layout::to_pairs ? 16 : 32), 3);
+    output_ = add_output<Func>("output", Halide::UInt(layout == Layout::from_pairs ? 16 : 32), 3);
+  }
+
+  void define_and_schedule() {
+    add_.bind();
+    TranspositionStages stages = define_transposition(input_, spec());
+    *output_ = stages.output;
+    start_at_zero(input_);
+    start_at_zero(stages.output.output_buffer());
+    schedule_transposition(stages, spec(), knobs(), passes());
+  }
+
+ private:
+  Signature<Transposition> add_{*this};
+  Halide::ImageParam input_;
+  Output<Func>* output_ = nullptr;
+};
+
 }  // namespace
 }  // namespace sylvite::upfirdn2d
 
 HALIDE_REGISTER_GENERATOR(sylvite::upfirdn2d::Upfirdn2d, upfirdn2d)
+HALIDE_REGISTER_GENERATOR(sylvite::upfirdn2d::Transposition, upfirdn2d_transposition)

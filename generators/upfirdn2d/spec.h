@@ -1,9 +1,19 @@
 // What one upfirdn2d kernel is compiled for.
 #pragma once
 
+#include <cstdint>
+
 #include "generators/shared/element.h"
 
 namespace sylvite::upfirdn2d {
+
+// The first two resample, with threads that run along x or along the channels. The rest only copy
+// between the two layouts: 32-bit elements either way, or 16-bit ones to or from pairs in planes.
+enum class Layout : std::uint8_t { planar, channels_last, transposed, to_pairs, from_pairs };
+
+inline void declare_layout(SpecFields& field, Layout& layout) {
+  field("layout", layout, {"planar", "channels_last", "transposed", "to_pairs", "from_pairs"});
+}
 
 struct Spec {
   // The types of the input and the output. They differ where one is the scratch between two passes.
@@ -13,6 +23,7 @@ struct Spec {
   int up = 0;
   int down = 0;
   int taps = 0;
+  Layout layout = Layout::planar;
 
   void declare(SpecFields& field) {
     declare_element(field, "from", from);
@@ -21,9 +32,16 @@ struct Spec {
     field("up", up);
     field("down", down);
     field("taps", taps);
+    declare_layout(field, layout);
   }
 
-  [[nodiscard]] bool generic() const { return taps == 0; }
+  [[nodiscard]] bool generic() const { return taps == 0 && !transposes(); }
+  [[nodiscard]] bool channels_last() const { return layout == Layout::channels_last; }
+  [[nodiscard]] bool transposes() const { return layout >= Layout::transposed; }
+  // A channels-last variant takes only outputs that hold the largest strip that its knobs allow.
+  [[nodiscard]] bool holds_a_strip(std::int64_t height, std::int64_t width) const {
+    return height >= std::int64_t{16} * up && width >= 4;
+  }
 };
 
 }  // namespace sylvite::upfirdn2d

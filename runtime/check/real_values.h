@@ -111,9 +111,24 @@ inline Values load(const Tensor& dense, int64_t count, int64_t first = 0) {
   return load(static_cast<const char*>(dense.data) + dense.byte_offset, dense.dtype, count, first);
 }
 
-// Of a dense host tensor [1, C, ...].
-inline Values last_plane(const Tensor& dense) {
-  return load(dense, dense.strides[1], (dense.shape[1] - 1) * dense.strides[1]);
+// The same shape [N, C, H, W] with no gaps, and with the channels innermost.
+inline Tensor channels_last(Tensor tensor) {
+  int64_t stride = 1;
+  for (const int d : {1, 3, 2, 0}) {
+    tensor.strides[d] = stride;
+    stride *= tensor.shape[d];
+  }
+  return tensor;
+}
+
+// Of a dense or channels-last host tensor [1, C, H, W].
+inline Values last_plane(const Tensor& tensor) {
+  const int64_t first = (tensor.shape[1] - 1) * tensor.strides[1];
+  const int64_t area = tensor.shape[2] * tensor.shape[3];
+  if (tensor.strides[3] == 1) return load(tensor, area, first);
+  Values plane(area);
+  for (int64_t i = 0; i < area; ++i) plane[i] = load(tensor, 1, first + i * tensor.strides[3])[0];
+  return plane;
 }
 
 inline Values times(Values a, const Values& b) {

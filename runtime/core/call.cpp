@@ -6,7 +6,6 @@ namespace sylvite::detail {
 namespace {
 
 constexpr int64_t workspace_alignment = 16;
-constexpr int64_t scratch_spacing = 256;
 
 }  // namespace
 
@@ -74,6 +73,14 @@ const Tensor& Call::scratch(DType dtype, std::initializer_list<int64_t> shape) {
   tensor.byte_offset = round_up(workspace_bytes_, scratch_spacing);
   workspace_bytes_ = tensor.byte_offset + (element_count(tensor) * element_size(tensor));
   return scratch_.emplace_back(tensor);
+}
+
+bool Call::has_room_for(int64_t bytes) const {
+  if (request_->action == SYLVITE_PLAN) return true;
+  const auto needed = static_cast<std::size_t>(round_up(workspace_bytes_, scratch_spacing) + bytes);
+  if (request_->workspace) return needed <= request_->workspace_capacity;
+  return request_->allocate_workspace || needed <= context_->workspace.capacity() ||
+         !context_->queue->is_capturing();
 }
 
 void Call::check_overlaps() const {

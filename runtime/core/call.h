@@ -21,6 +21,9 @@ inline constexpr int64_t max_grid_extent = 65535;
 
 class Call {
  public:
+  // Each scratch tensor starts at a multiple of this many bytes into the workspace.
+  static constexpr int64_t scratch_spacing = 256;
+
   Call(sylvite_context& context, sylvite_call& request);
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
@@ -43,6 +46,10 @@ class Call {
   void preserve_outputs() { preserves_outputs_ = true; }
   // Dense, uninitialised and aligned to 16 bytes.
   const Tensor& scratch(DType dtype, std::initializer_list<int64_t> shape);
+
+  // Whether `bytes` more of scratch could be had. It cannot if the caller's workspace is too small,
+  // or if the context's would have to grow while a CUDA graph is captured. A plan assumes it can.
+  [[nodiscard]] bool has_room_for(int64_t bytes) const;
 
   // Allocates and copies in. False if the caller asked only for a plan.
   [[nodiscard]] bool start();

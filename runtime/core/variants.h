@@ -91,6 +91,15 @@ class Variants {
                                  " that fits the call on ", call.device().id));
   }
 
+  // Whether the call forces a variant whose Spec passes `test`.
+  template <class Test>
+  [[nodiscard]] bool forces_any(const Call& call, const Test& test) const {
+    const std::vector<Variant>& variants = by_backend_.at(call.device().backend);
+    return std::any_of(variants.begin(), variants.end(), [&](const Variant& variant) {
+      return call.is_forced(variant.name) && test(variant.spec);
+    });
+  }
+
  private:
   struct Variant {
     std::string name;

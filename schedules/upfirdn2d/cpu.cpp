@@ -17,8 +17,10 @@ void schedule_cpu(Stages& s, const Spec& spec, const Knobs& knobs, const Target&
 
   s.output.tile(s.x, s.y, tile_x, band, s.x, s.y, tile_width, knobs.rows, TailStrategy::GuardWithIf)
       .fuse(band, s.plane, band)
-      .parallel(band)
       .never_partition_all();
+  // An interrupt waits for the running tasks, and a band of a large filter takes seconds.
+  if (spec.generic()) s.output.fuse(tile_x, band, tile_x);
+  s.output.parallel(spec.generic() ? tile_x : band);
   in_tile(s.stored).vectorize(s.x, lanes);
 
   if (spec.generic()) {

@@ -5,6 +5,35 @@ namespace sylvite::upfirdn2d {
 
 using namespace Halide;
 
+namespace {
+
+// Gives each thread a strip of outputs. Afterwards `s.x` and `strip` count strips.
+void split_into_strips(Stage stage, const Stages& s, const Spec& spec, const Knobs& knobs,
+                       const Var& strip, TailStrategy last_strip, TailStrategy last_period) {
+  const Var column("column");
+  const Var phase("phase");
+  stage.split(s.y, s.y, phase, spec.up, last_period)
+      .split(s.y, strip, s.y, knobs.rows / spec.up, last_strip)
+      .split(s.x, s.x, column, knobs.columns, last_strip)
+      .reorder(column, phase, s.y, s.x, strip)
+      .unroll(column)
+      .unroll(phase)
+      .unroll(s.y);
+}
+
+void keep_strip_in_registers(Stages& s, const Spec& spec, const Knobs& knobs, const Var& thread) {
+  const int rows = knobs.rows + spec.up - 1;
+  s.filtered.bound_extent(s.x, knobs.columns).bound_extent(s.y, rows).unroll(s.x).unroll(s.y);
+  s.padded.compute_at(s.output, thread)
+      .store_in(MemoryType::Register)
+      .bound_extent(s.x, spec.down * (knobs.columns - 1) + spec.taps / spec.up)
+      .bound_extent(s.y, spec.down * (rows - 1) / spec.up + spec.taps / spec.up)
+      .unroll(s.x)
+      .unroll(s.y);
+}
+
+}  // namespace
+
 void schedule_gpu(Stages& s, const Spec& spec, const Knobs& knobs) {
   const Var strip("strip");
   const Var block("block");
@@ -32,16 +61,9 @@ void schedule_gpu(Stages& s, const Spec& spec, const Knobs& knobs) {
   // loads one row at a time, which halves the speed. So where the plane is large enough, the last
   // strip overlaps the one before it and needs no check. It moves by a multiple of `up` rows, so
   // that each row keeps its phase.
-  const Var column("column");
-  const Var phase("phase");
-  const auto in_strips = [&](Stage stage, TailStrategy last_strip, TailStrategy last_period) {
-    stage.split(s.y, s.y, phase, spec.up, last_period)
-        .split(s.y, strip, s.y, knobs.rows / spec.up, last_strip)
-        .split(s.x, s.x, column, knobs.columns, last_strip)
-        .reorder(column, phase, s.y, s.x, strip)
-        .unroll(column)
-        .unroll(phase)
-        .unroll(s.y);
+  const auto in_strips = [&](const Stage& stage, TailStrategy last_strip,
+                             TailStrategy last_period) {
+    split_into_strips(stage, s, spec, knobs, strip, last_strip, last_period);
     spread(stage, s.x, strip, s.plane);
   };
   const OutputImageParam output = s.output.output_buffer();
@@ -49,14 +71,28 @@ void schedule_gpu(Stages& s, const Spec& spec, const Knobs& knobs) {
                             output.width() >= knobs.columns;
   in_strips(s.output.specialize(whole_strips), TailStrategy::ShiftInwards, TailStrategy::RoundUp);
   in_strips(s.output, guard, guard);
-  const int rows = knobs.rows + spec.up - 1;
-  s.filtered.bound_extent(s.x, knobs.columns).bound_extent(s.y, rows).unroll(s.x).unroll(s.y);
-  s.padded.compute_at(s.output, thread)
-      .store_in(MemoryType::Register)
-      .bound_extent(s.x, spec.down * (knobs.columns - 1) + spec.taps / spec.up)
-      .bound_extent(s.y, spec.down * (rows - 1) / spec.up + spec.taps / spec.up)
-      .unroll(s.x)
-      .unroll(s.y);
+  keep_strip_in_registers(s, spec, knobs, thread);
+}
+
+// The same strips, but neighbouring threads take neighbouring channels. The driver passes only
+// outputs of whole periods that hold a whole strip.
+void schedule_channels_last(Stages& s, const Spec& spec, const Knobs& knobs) {
+  const Var strip("strip");
+  const Var block("block");
+  const Var thread("thread");
+  const OutputImageParam output = s.output.output_buffer();
+  s.output.output_buffer().dim(1).set_extent(output.height() / spec.up * spec.up);
+  split_into_strips(s.output, s, spec, knobs, strip, TailStrategy::ShiftInwards,
+                    TailStrategy::RoundUp);
+  s.output.reorder(s.plane, s.x, strip)
+      .fuse(s.plane, s.x, thread)
+      .split(thread, block, thread, knobs.threads, TailStrategy::GuardWithIf)
+      .gpu_threads(thread)
+      .gpu_blocks(block, strip, s.image)
+      .never_partition_all();
+  s.filtered.compute_at(s.output, thread).store_in(MemoryType::Register).bound_extent(s.plane, 1);
+  keep_strip_in_registers(s, spec, knobs, thread);
+  s.padded.bound_extent(s.plane, 1);
 }
 
 }  // namespace sylvite::upfirdn2d

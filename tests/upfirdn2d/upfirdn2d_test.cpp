@@ -17,8 +17,8 @@ class Upfirdn2dTest : public BackendTest {
   // `options` are the library's; `op` is what they should amount to.
   void check(const Context& where, const reference::Upfirdn2d& op, const Upfirdn2dOptions& options,
              DType dtype, Arrangement arrangement, const std::string& variant = "") {
-    const Shape x_shape{images, 3, op.height, op.width};
-    const Shape y_shape{images, 3, op.out_height(), op.out_width()};
+    const Shape x_shape{images, channels, op.height, op.width};
+    const Shape y_shape{images, channels, op.out_height(), op.out_width()};
     const Values x = random_values(reference::count_of(x_shape), dtype, random);
     const Values dy = random_values(reference::count_of(y_shape), dtype, random);
     const RealTensor y(where, dtype, y_shape, arrangement);
@@ -37,11 +37,13 @@ class Upfirdn2dTest : public BackendTest {
 
   std::mt19937 random{2};
   std::int64_t images = 2;
+  std::int64_t channels = 3;
 };
 
 TEST_P(Upfirdn2dTest, EveryFixedVariantAtEveryPhase) {
   for (const BuiltVariant& variant : built_variants(context(), "upfirdn2d")) {
     const auto spec = SpecFields::parse<upfirdn2d::Spec>(variant.spec);
+    if (spec.layout != upfirdn2d::Layout::planar) continue;
     for (int round = 0; !spec.generic() && round < 16; ++round) {
       SCOPED_TRACE(variant.name + ", round " + std::to_string(round));
       const Shape shape = std::array{Shape{4, 4}, Shape{4}, Shape{3, 2}}[round % 3];
@@ -55,6 +57,67 @@ TEST_P(Upfirdn2dTest, EveryFixedVariantAtEveryPhase) {
             arrangements[(round + round / 4) % 4], variant.name);
     }
   }
+}
+
+TEST_P(Upfirdn2dTest, EveryChannelsLastVariantAtEveryPhase) {
+  for (const BuiltVariant& variant : built_variants(context(), "upfirdn2d")) {
+    const auto spec = SpecFields::parse<upfirdn2d::Spec>(variant.spec);
+    // bfloat16 differs from float16 only in conversions, and each kernel takes PoCL long to
+    // compile.
+    if (spec.from == Element::bf16) continue;
+    for (int round = 0; spec.channels_last() && round < 4; ++round) {
+      SCOPED_TRACE(variant.name + ", round " + std::to_string(round));
+      channels = std::array{8, 11, 33, 51}[round];
+      const reference::Upfirdn2d op{
+          33 + round / 2, 9 + round, random_taps({4, 4 - round % 2}, random),
+          spec.up,        spec.down, {round / 2 - 1, 4, round % 2 + 1, 3},
+          round == 1,     1.5};
+      check(context(), op, plain(context(), op), reference::dtype_of(spec.from),
+            Arrangement::channels_last, variant.name);
+    }
+  }
+}
+
+TEST_P(Upfirdn2dTest, ChannelsLastWithAnyFilterOrAForcedPlanarVariant) {
+  for (int round = 0; round < 16; ++round) {
+    SCOPED_TRACE(round);
+    channels = between(8, 70);
+    const Shape shape = std::array{Shape{7}, Shape{4, 4}, Shape{5, 3}}[round % 3];
+    const reference::Upfirdn2d op{
+        between(1, 20), between(1, 20), random_taps(shape, random), between(1, 2), 1, 3};
+    check(context(), op, plain(context(), op), real_dtypes[round % 4], Arrangement::channels_last);
+  }
+  const reference::Upfirdn2d op{20, 21, random_taps({4, 4}, random), 1, 1, 2};
+  for (const char* variant : {"upfirdn2d_u1d1t4_f16", "upfirdn2d_any_f16"}) {
+    check(context(), op, plain(context(), op), SYLVITE_FLOAT16, Arrangement::channels_last,
+          variant);
+  }
+}
+
+// Gaps between pixels, rows and images, on one side of the call and then on the other.
+TEST_P(Upfirdn2dTest, ACropOfAChannelsLastTensorIsTransposed) {
+  const Shape shape{2, 9, 5, 7};
+  const Shape strides{700, 1, 101, 11};
+  std::vector<std::uint16_t> bits(reference::count_of(shape));
+  std::iota(bits.begin(), bits.end(), 0x3000);
+  GuardedTensor dense(context(), SYLVITE_FLOAT16, shape);
+  const GuardedTensor crop(context(), SYLVITE_FLOAT16, shape, strides, 1);
+  const GuardedTensor back(context(), SYLVITE_FLOAT16, shape);
+  dense.write(bits);
+  context().run(Upfirdn2d{dense, crop, {}});
+  context().run(Upfirdn2d{crop, back, {}});
+  EXPECT_EQ(crop.read<std::uint16_t>(), bits);
+  EXPECT_EQ(back.read<std::uint16_t>(), bits);
+  const std::string explanation = context().explain(Upfirdn2d{crop, back, {}});
+  EXPECT_EQ(
+      explanation.find("the input is channels-last, so it is transposed") != std::string::npos,
+      context().device().backend != SYLVITE_CPU);
+
+  // A workspace with no room for transposing is no error.
+  const Array workspace = context().allocate(SYLVITE_UINT8, {16});
+  const GuardedTensor direct(context(), SYLVITE_FLOAT16, shape);
+  context().run(Upfirdn2d{crop, direct, {}}, {workspace.tensor().data, 16, ""});
+  EXPECT_EQ(direct.read<std::uint16_t>(), bits);
 }
 
 TEST_P(Upfirdn2dTest, AnyFactorsFilterStridesAndType) {

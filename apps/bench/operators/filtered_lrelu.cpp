@@ -22,7 +22,7 @@ double multiply_adds(const reference::FilteredLrelu& op) {
 }
 
 void time_layer(benchmark::State& state, const Context& context, const reference::Layer& layer,
-                const std::string& pass) {
+                const std::string& pass, bool channels_last) {
   if (pass == "fast") context.set_precision(SYLVITE_PRECISION_FAST);
   const FilteredLreluOptions options = layer.op.prepared(context);
   const Shape& x_shape = layer.op.x_shape;
@@ -34,8 +34,12 @@ void time_layer(benchmark::State& state, const Context& context, const reference
   std::vector<Array> memory;
   std::vector<std::function<sylvite_status(sylvite_context*, sylvite_call*)>> calls;
   for (int i = 0; i < sets; ++i) {
-    const Tensor x = memory.emplace_back(random_array(context, layer.dtype, x_shape));
-    const Tensor y = memory.emplace_back(context.allocate(layer.dtype, shapes.y));
+    Tensor x = memory.emplace_back(random_array(context, layer.dtype, x_shape));
+    Tensor y = memory.emplace_back(context.allocate(layer.dtype, shapes.y));
+    if (channels_last) {
+      x = reference::channels_last(x);
+      y = reference::channels_last(y);
+    }
     FilteredLrelu forward{x, y, options, bias};
     if (pass != "forward") {
       forward.signs = memory.emplace_back(context.allocate(SYLVITE_UINT32, shapes.signs));
@@ -60,10 +64,18 @@ void add_layers(const Device& device) {
     for (int index = 0; index < reference::stylegan3_layers; ++index) {
       for (const std::string pass : {"forward", "signs", "fast", "backward"}) {
         const char* letter = network == reference::Network::t ? "T" : "R";
-        add("filtered_lrelu", device, letter + std::to_string(index) + "_" + pass, "sylvite",
-            [=](benchmark::State& state, const Context& context) {
-              time_layer(state, context, reference::stylegan3_layer(network, index, batch), pass);
-            });
+        const auto add_row = [&](const std::string& workload, bool channels_last) {
+          add("filtered_lrelu", device, workload, "sylvite",
+              [=](benchmark::State& state, const Context& context) {
+                time_layer(state, context, reference::stylegan3_layer(network, index, batch), pass,
+                           channels_last);
+              });
+        };
+        const std::string workload = letter + std::to_string(index) + "_" + pass;
+        add_row(workload, false);
+        if (device.is_gpu != 0 && (pass == "forward" || pass == "backward")) {
+          add_row(workload + "_channels_last", true);
+        }
       }
     }
   }

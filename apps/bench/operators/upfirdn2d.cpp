@@ -8,7 +8,8 @@ namespace sylvite::bench {
 namespace {
 
 void add_resampling(const Device& device, const std::string& workload, DType dtype, int up,
-                    int down, std::int64_t size = 512, int extra_rows = 0) {
+                    int down, std::int64_t size = 512, int extra_rows = 0,
+                    bool channels_last = false) {
   const std::int64_t batch = device.is_gpu != 0 ? 8 : 1;
   const Shape x_shape{batch, 64, size / up, size / up};
   const Shape y_shape{batch, 64, size / down + extra_rows, size / down};
@@ -17,7 +18,11 @@ void add_resampling(const Device& device, const std::string& workload, DType dty
     const Filter filter(context, view(taps.data(), {4}));
     const Array x = random_array(context, dtype, x_shape);
     const Array y = context.allocate(dtype, y_shape);
-    const Upfirdn2d call{x, y, {filter, up, down, {0, 0, 0, extra_rows}, false, 1, true}};
+    const auto arranged = [&](const Tensor& dense) {
+      return channels_last ? reference::channels_last(dense) : dense;
+    };
+    const Upfirdn2d call{
+        arranged(x), arranged(y), {filter, up, down, {0, 0, 0, extra_rows}, false, 1, true}};
     add_traffic(state, {x, y});
     label_variants(state, context, context.explain(call));
     time_calls(state, context, [&](int) { context.run(call); });
@@ -35,6 +40,11 @@ void add_all(const Device& device) {
     add_resampling(device, std::string("up2_501_") + name, dtype, 2, 1, 500, 1);
     add_resampling(device, std::string("down2_") + name, dtype, 1, 2);
     add_resampling(device, std::string("filter_") + name, dtype, 1, 1);
+    if (device.is_gpu == 0) continue;
+    const std::string suffix = std::string("_channels_last_") + name;
+    add_resampling(device, "up2" + suffix, dtype, 2, 1, 512, 0, true);
+    add_resampling(device, "down2" + suffix, dtype, 1, 2, 512, 0, true);
+    add_resampling(device, "filter" + suffix, dtype, 1, 1, 512, 0, true);
   }
 }
 

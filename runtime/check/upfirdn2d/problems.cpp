@@ -1,8 +1,11 @@
+#include "generators/upfirdn2d/spec.h"
 #include "runtime/check/problem.h"
 #include "runtime/check/upfirdn2d/reference.h"
 
 namespace sylvite::checker {
 namespace {
+
+using upfirdn2d::Layout;
 
 class Upfirdn2dProblem : public Problem {
  public:
@@ -11,6 +14,7 @@ class Upfirdn2dProblem : public Problem {
     int up = 1, down = 1, taps = 4;
     int planes = 1, height = 256, width = 256;
     bool separable = false;
+    Layout layout = Layout::planar;  // Any other stands for channels-last tensors.
 
     void declare(SpecFields& field) {
       declare_element(field, "type", type);
@@ -26,8 +30,13 @@ class Upfirdn2dProblem : public Problem {
       field("planes", planes);
       field("height", height);
       field("width", width);
+      upfirdn2d::declare_layout(field, layout);
     }
     [[nodiscard]] std::vector<Workload> awkward() const {
+      if (layout != Layout::planar) {
+        return {{type, up, down, taps, 37, 35, 11, false, layout},
+                {type, up, down, taps + 3, 67, 11, 15, true, layout}};
+      }
       return {{type, up, down, taps, 3, 71, 37},
               {type, up, down, taps, 1, 3, 141},
               {type, up, down, taps + 3, 2, 23, 45, true}};
@@ -44,6 +53,9 @@ class Upfirdn2dProblem : public Problem {
     options_ = {op_.taps.prepared(Context("cpu")), op_.up, op_.down, op_.padding};
     inputs = {view(nullptr, reference::dtype_of(w.type), {1, w.planes, w.height, w.width})};
     outputs = {view(nullptr, inputs[0].dtype, options_.output_shape(inputs[0]))};
+    if (w.layout == Layout::planar) return;
+    inputs[0] = reference::channels_last(inputs[0]);
+    outputs[0] = reference::channels_last(outputs[0]);
   }
 
   void prepare(const Tensors& in) override {

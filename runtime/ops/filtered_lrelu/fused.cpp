@@ -3,6 +3,8 @@
 #include "generated/filtered_lrelu_arguments.h"
 #include "runtime/core/real.h"
 #include "runtime/ops/filtered_lrelu/tensor_cores.h"
+#include "runtime/ops/upfirdn2d/chain.h"
+#include "runtime/ops/upfirdn2d/transposition.h"
 
 namespace sylvite::detail {
 
@@ -70,6 +72,25 @@ Fit judge(const Call& call, const Spec& spec, bool is_forced, const LreluProblem
   return spec.on_tensor_cores() ? judge_tensor_cores(spec, p, scaled_taps) : judge_scalar(spec, p);
 }
 
+// The kernel on a band of rows. Neighbouring bands both write the signs of the samples they share.
+Step fused_step(Call& call, const FusedKernel& kernel, const LreluProblem& whole,
+                const LreluTensors& tensors) {
+  const Form result{whole.type, tensors.output->shape[2], tensors.output->shape[3]};
+  const Axis along_y{whole.up, whole.down, whole.fu->height + whole.fd->height - 1, whole.pad_y};
+  return {result, along_y, [&call, &kernel, &whole, &tensors](const Slice& band) {
+            const int64_t first_sample = band.output_row * whole.down;
+            LreluProblem problem = whole;
+            problem.pad_y = band.along_y.pad;
+            problem.sign_y += first_sample;
+            Tensor signs = tensors.signs ? band.planes.of(*tensors.signs) : Tensor{};
+            if (problem.signs == Signs::write) {
+              signs = slice(signs, 2, first_sample, problem.sample_rows(band.output.shape[1]));
+            }
+            kernel.launch(call, problem,
+                          {band.planes, band.input, band.output, signs, tensors.bias});
+          }};
+}
+
 }  // namespace
 
 std::optional<FusedKernel> FusedKernel::choose(Call& call, const LreluProblem& problem,
@@ -135,6 +156,10 @@ bool run_fused(Call& call, const LreluProblem& problem, const LreluTensors& tens
               " and room for filters of ", problem.fu->height, "x", problem.fu->width, " and ",
               problem.fd->height, "x", problem.fd->width, " taps, in this type and pass");
     return false;
+  }
+  if (Transposition::is_wanted(call, input) || Transposition::is_wanted(call, output)) {
+    run_chain(call, {fused_step(call, *kernel, problem, tensors)}, input, output, tensors.signs);
+    return true;
   }
   if (!call.start()) return true;
 

@@ -29,10 +29,11 @@ struct Step {
   Form result;
   Axis along_y;
   std::function<void(const Slice&)> launch;
+  bool suits_channels_last = false;  // As the only step, it needs no transposition.
 };
 
 // Reserves scratch, starts the call and runs the steps. `also` is a third tensor that they cut
-// into planes, or null.
+// into planes, or null. On a GPU, a channels-last input or output is transposed a slice at a time.
 void run_chain(Call& call, const std::vector<Step>& steps, const Tensor& input,
                const Tensor& output, const Tensor* also = nullptr);
 

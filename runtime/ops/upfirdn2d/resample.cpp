@@ -2,21 +2,13 @@
 
 #include "generated/upfirdn2d_arguments.h"
 #include "runtime/core/real.h"
-#include "runtime/core/variants.h"
-#include "schedules/upfirdn2d/knobs.h"
+#include "runtime/ops/upfirdn2d/transposition.h"
 
 namespace sylvite::detail {
-
-const Catalog& upfirdn2d_catalog();
-
 namespace {
 
 using upfirdn2d::Spec;
-using Kernels = Variants<Spec, upfirdn2d::Knobs>;
-
-const Kernels& kernels() {
-  return made_once([] { return Kernels(upfirdn2d_catalog()); });
-}
+using Kernels = Upfirdn2dKernels;
 
 Fit judge_fixed(const Spec& spec, const Resampling& r) {
   for (const Axis& axis : {r.along_x, r.along_y}) {
@@ -31,10 +23,10 @@ void set_padding(Upfirdn2dArguments& arguments, const Axis& x, const Axis& y) {
 }
 
 void launch_fixed(Call& call, const Kernels::Choice& choice, const Resampling& r,
-                  const Slice& whole, Range rows) {
+                  const Tensor& input, const Tensor& output, const Axis& along_y, Range rows) {
   Upfirdn2dArguments arguments;
-  arguments.input(whole.input).output(slice(whole.output, 1, rows.first, rows.count));
-  set_padding(arguments, r.along_x, whole.along_y.from(0, rows.first));
+  arguments.input(input).output(slice(output, output.rank - 2, rows.first, rows.count));
+  set_padding(arguments, r.along_x, along_y.from(0, rows.first));
   const int side = choice.spec.taps;
   for (int i = 0; i < side * side; ++i) {
     arguments.tap(i, static_cast<float>(r.gain * r.filter.tap(i % side, i / side)));
@@ -49,15 +41,19 @@ Step fixed_step(Call& call, const Kernels::Choice& choice, const Resampling& r,
             const int64_t height = slice.output.shape[1];
             const bool strips = call.device().backend != SYLVITE_CPU && height > choice.knobs.rows;
             const int64_t odd = strips ? height % choice.spec.up : 0;
-            launch_fixed(call, choice, r, slice, {0, height - odd});
-            if (odd > 0) launch_fixed(call, choice, r, slice, {height - odd, odd});
+            launch_fixed(call, choice, r, slice.input, slice.output, slice.along_y,
+                         {0, height - odd});
+            if (odd == 0) return;
+            launch_fixed(call, choice, r, slice.input, slice.output, slice.along_y,
+                         {height - odd, odd});
           }};
 }
 
 // The axes say how many of `taps` lie along each: a separable filter is a row, or a column.
 Step generic_step(Call& call, const Kernels::Choice& choice, const Resampling& r,
                   const Tensor& taps, const Form& output) {
-  return {output, r.along_y, [&call, choice, r, &taps](const Slice& slice) {
+  return {output, r.along_y,
+          [&call, choice, r, &taps](const Slice& slice) {
             const Axis& x = r.along_x;
             const Axis& y = slice.along_y;
             Upfirdn2dArguments arguments;
@@ -68,7 +64,8 @@ Step generic_step(Call& call, const Kernels::Choice& choice, const Resampling& r
                 .has_filter(r.filter.absent() ? 0 : 1);
             arguments.bias(slice.planes.bias_or(r.bias, slice.input)).has_bias(r.bias ? 1 : 0);
             call.launch(choice, arguments);
-          }};
+          },
+          /*suits_channels_last=*/true};
 }
 
 }  // namespace
@@ -82,7 +79,8 @@ void add_resampling(Call& call, std::vector<Step>& steps, const Resampling& r, c
   const bool two_steps = r.filter->rank == 1 && !r.filter.absent();
   const Form between{arithmetic_of(input.type), input.height, output.width};
 
-  const auto first = kernels().choose(call, size, [&](const Spec& spec) {
+  const auto first = upfirdn2d_kernels().choose(call, size, [&](const Spec& spec) {
+    if (spec.layout != upfirdn2d::Layout::planar) return Fit::unrelated();
     if (spec.generic()) return is_generic(spec, input.type, (two_steps ? between : output).type);
     return spec.from == input.type && spec.to == output.type ? judge_fixed(spec, r)
                                                              : Fit::unrelated();
@@ -94,10 +92,55 @@ void add_resampling(Call& call, std::vector<Step>& steps, const Resampling& r, c
       r.filter.absent() ? call.scratch(SYLVITE_FLOAT32, {1}) : r.filter.declare(call);
   if (!two_steps) return steps.push_back(generic_step(call, first, r, taps, output));
 
-  const auto second = kernels().choose(
+  const auto second = upfirdn2d_kernels().choose(
       call, size, [&](const Spec& spec) { return is_generic(spec, between.type, output.type); });
   steps.push_back(generic_step(call, first, {r.filter, r.along_x, {}, 1, r.bias}, taps, between));
   steps.push_back(generic_step(call, second, {r.filter, {}, r.along_y, r.gain}, taps, output));
+}
+
+bool resample_channels_last(Call& call, const Resampling& r, const Tensor& input,
+                            const Tensor& output) {
+  if (!is_channels_last(input) || !is_channels_last(output)) return false;
+  // A forced variant of another kind gets its turn in the chain.
+  if (upfirdn2d_kernels().forces_any(call,
+                                     [](const Spec& spec) { return !spec.channels_last(); })) {
+    return false;
+  }
+  const Element type = element_of(output, "the output");
+  const int64_t height = output.shape[2];
+  const auto image_span = [](const Tensor& tensor) {
+    const Tensor image = slice(tensor, 0, 0, 1);
+    return std::max(byte_range(image).size(), element_count(image) * element_size(image));
+  };
+  const int64_t span = std::max(image_span(input), image_span(output));
+  const auto choice = upfirdn2d_kernels().try_choose(
+      call, static_cast<double>(output.shape[3]), [&](const Spec& spec) {
+        if (!spec.channels_last() || spec.from != type) return Fit::unrelated();
+        const Fit fit = judge_fixed(spec, r);
+        if (!fit.related || fit.objection) return fit;
+        if (!spec.holds_a_strip(height, output.shape[3])) {
+          return Fit::no("the output is too small");
+        }
+        return height > max_grid_extent || span > max_plane_bytes ? Fit::no("an image is too large")
+                                                                  : Fit::yes();
+      });
+  if (!choice) return false;
+  if (!call.start()) return true;
+
+  const int64_t stride = std::max(std::abs(input.strides[0]), std::abs(output.strides[0]));
+  const int64_t image_bytes = std::max(span, stride * element_size(output));
+  const int64_t at_once = std::clamp<int64_t>(max_plane_bytes / image_bytes, 1, max_grid_extent);
+  for (int64_t image = 0; image < output.shape[0]; image += at_once) {
+    const int64_t count = std::min(at_once, output.shape[0] - image);
+    const Tensor from = slice(input, 0, image, count);
+    const Tensor to = slice(output, 0, image, count);
+    // The kernel takes whole periods, so an odd row is made by a strip that overlaps the rest.
+    const int64_t odd = height % choice->spec.up;
+    const int64_t strip = choice->knobs.rows;
+    launch_fixed(call, *choice, r, from, to, r.along_y, {0, height - odd});
+    if (odd > 0) launch_fixed(call, *choice, r, from, to, r.along_y, {height - strip, strip});
+  }
+  return true;
 }
 
 }  // namespace sylvite::detail

@@ -19,4 +19,9 @@ struct Resampling {
 void add_resampling(Call& call, std::vector<Step>& steps, const Resampling& resampling,
                     const Form& input, const Form& output);
 
+// Starts the call and runs it in one kernel, if both tensors are channels-last and a variant for
+// that layout fits. Otherwise it does neither.
+bool resample_channels_last(Call& call, const Resampling& resampling, const Tensor& input,
+                            const Tensor& output);
+
 }  // namespace sylvite::detail

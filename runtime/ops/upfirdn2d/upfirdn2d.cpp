@@ -49,7 +49,7 @@ Resampling checked(const Tensor& x, const char* x_name, const Tensor& y, const c
 }
 
 void resample(Call& call, const Resampling& resampling, const Tensor& from, const Tensor& to) {
-  if (element_count(to) == 0) return;
+  if (element_count(to) == 0 || resample_channels_last(call, resampling, from, to)) return;
   const Element type = element_of(to, "the output");
   std::vector<Step> steps;
   add_resampling(call, steps, resampling, {type, from.shape[2], from.shape[3]},
