@@ -57,6 +57,7 @@ HEADLINES = [
     Headline("LATCH, detect and describe", "latch", ("detect_and_describe_4000",)),
     Headline("Match, 2,000×2,000", "match", ("2000x2000_512_bits",)),
     Headline("Match, 20,000×20,000", "match", ("20000x20000_512_bits",)),
+    Headline("Match, the same with the cross-check", "match", ("20000x20000_512_bits_cross_check",)),
 ]
 
 
