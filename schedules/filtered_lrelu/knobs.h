@@ -88,12 +88,15 @@ struct Knobs : GpuKnobs {
     const DeviceLimits least{backend, 256, (backend == SYLVITE_CUDA ? 64 : 32) * 1024};
     Knobs knobs;
     knobs.share_tall = spec.up > 1 && spec.up_terms == 1 && backend == SYLVITE_CUDA ? 1 : 0;
+    // Wider rows spill out of registers. With these filters, Intel's GPUs spill sooner.
+    const bool spills_early = backend == SYLVITE_OPENCL && spec.signs == Signs::read &&
+                              spec.down == 2 && (spec.up_terms == dense || spec.up_terms == 3);
+    const int most_samples = spills_early ? 48 : 96;
     for (const auto& [threads, width] :
          {std::pair{128, 32}, {128, 24}, {128, 16}, {96, 16}, {64, 16}, {64, 8}}) {
       knobs.threads = threads;
       knobs.tile_width = width;
-      // Wider rows spill out of registers.
-      if (width * spec.down <= 96 && knobs.valid(spec, least)) break;
+      if (width * spec.down <= most_samples && knobs.valid(spec, least)) break;
     }
     return knobs;
   }
