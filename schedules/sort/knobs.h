@@ -7,9 +7,9 @@
 
 namespace sylvite::sort {
 
-// The scatter's knobs set the tile of the whole pass. A tile writes one run for each digit, and both
-// ends of a run fill only part of a sector, so larger tiles write more efficiently. But registers
-// must hold three tiles for their steps to overlap, which limits the size.
+// The scatter's knobs set the tile of the whole pass. A tile writes one run for each digit, and
+// both ends of a run fill only part of a sector, so larger tiles write more efficiently. But
+// registers must hold three tiles for their steps to overlap, which limits the size.
 // NOLINTNEXTLINE(misc-multiple-inheritance): both are plain sets of values.
 struct Knobs : GpuKnobs, Ranking {
   void declare(const Spec& spec, sylvite_backend backend, KnobList& knob) {

@@ -41,8 +41,20 @@ HEADLINES = [
         for network in "TR"
         for name, words in PASSES.items()
     ),
+    *(
+        Headline(
+            f"filtered_lrelu, {network} {name}, channels last",
+            "filtered_lrelu",
+            tuple(f"{network}{layer}_{name}_channels_last" for layer in range(14)),
+        )
+        for network in "TR"
+        for name in ("forward", "backward")
+    ),
     Headline("upfirdn2d, 2× up, float16", "upfirdn2d", ("up2_f16",)),
     Headline("upfirdn2d, 2× down, float16", "upfirdn2d", ("down2_f16",)),
+    Headline("upfirdn2d, 2× up, channels last", "upfirdn2d", ("up2_channels_last_f16",)),
+    Headline("upfirdn2d, 2× down, channels last", "upfirdn2d", ("down2_channels_last_f16",)),
+    Headline("filter2d, channels last", "upfirdn2d", ("filter_channels_last_f16",)),
     Headline("bias_act, lrelu, float16", "bias_act", ("forward_f16",), "sylvite_lrelu"),
     Headline("bias_act, its derivative", "bias_act", ("backward_f16",), "sylvite_lrelu"),
     Headline("Concat, two of 32,768×1,024", "concat", ("two_wide",)),
@@ -57,7 +69,9 @@ HEADLINES = [
     Headline("LATCH, detect and describe", "latch", ("detect_and_describe_4000",)),
     Headline("Match, 2,000×2,000", "match", ("2000x2000_512_bits",)),
     Headline("Match, 20,000×20,000", "match", ("20000x20000_512_bits",)),
-    Headline("Match, the same with the cross-check", "match", ("20000x20000_512_bits_cross_check",)),
+    Headline(
+        "Match, the same with the cross-check", "match", ("20000x20000_512_bits_cross_check",)
+    ),
 ]
 
 
