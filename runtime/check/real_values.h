@@ -121,13 +121,15 @@ inline Tensor channels_last(Tensor tensor) {
   return tensor;
 }
 
-// Of a dense or channels-last host tensor [1, C, H, W].
+// Of a dense or channels-last host tensor [1, C, ...].
 inline Values last_plane(const Tensor& tensor) {
   const int64_t first = (tensor.shape[1] - 1) * tensor.strides[1];
-  const int64_t area = tensor.shape[2] * tensor.shape[3];
-  if (tensor.strides[3] == 1) return load(tensor, area, first);
+  int64_t area = 1;
+  for (int d = 2; d < tensor.rank; ++d) area *= tensor.shape[d];
+  const int64_t step = tensor.strides[tensor.rank - 1];
+  if (step == 1) return load(tensor, area, first);
   Values plane(area);
-  for (int64_t i = 0; i < area; ++i) plane[i] = load(tensor, 1, first + i * tensor.strides[3])[0];
+  for (int64_t i = 0; i < area; ++i) plane[i] = load(tensor, 1, first + i * step)[0];
   return plane;
 }
 

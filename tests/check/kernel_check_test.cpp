@@ -13,7 +13,9 @@ TEST(KernelCheck, AKernelThatWritesNothingFails) {
   const Context context("cpu");
   const BuiltOperator& op = build_info().operators.at(0);
   detail::Kernel kernel = kernels_for(op, context.device()).at(0);
-  EXPECT_EQ(check_kernel(context, op, kernel).failure, "");
+  const KernelCheck intact = check_kernel(context, op, kernel);
+  ASSERT_GT(intact.calls, 0) << intact.skipped;
+  EXPECT_EQ(intact.failure, "");
   kernel.entry = [](void**) { return 0; };
   EXPECT_NE(check_kernel(context, op, kernel).failure, "");
 }
