@@ -72,9 +72,11 @@ TEST_P(FilteredLreluTest, ASlopeFarFromOneKeepsTheErrorBound) {
 
 TEST_P(FilteredLreluTest, AnApproximationIsUsedOnlyBelowTheTypesRounding) {
   if (GetParam() == "cpu") GTEST_SKIP() << "the CPU has no low-rank variants";
+  const Context in_float32(context().device().id);
+  in_float32.set_precision(SYLVITE_PRECISION_HIGHEST);
   const auto picked = [&](int layer, DType dtype) {
     const std::string text =
-        Trial(context(), small_layer(Network::r, layer), dtype, random).explain_forward();
+        Trial(in_float32, small_layer(Network::r, layer), dtype, random).explain_forward();
     return text.substr(text.find("using "));
   };
   EXPECT_PRED2(mentions, picked(10, SYLVITE_FLOAT16), "rank2");

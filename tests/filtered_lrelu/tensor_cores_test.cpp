@@ -185,6 +185,7 @@ TEST_P(TensorCores, WhatWouldPassTheBoundTakesTheOtherKernelAndSaysWhy) {
   };
   refused("the slope", [](Op& op) { op.slope = 0; });
   refused("the slope", [](Op& op) { op.slope = 0.9; });
+  refused("the planes", [](Op& op) { op.x_shape[2] = 15; });
   refused("the gain", [](Op& op) { op.gain = 1000; });
   refused("the clamp", [](Op& op) { op.clamp = 1e-5; });
   refused("the taps", [](Op& op) { op.gain = 1e-6, op.clamp = INFINITY; });

@@ -62,4 +62,4 @@ def test_the_setting_chooses_the_kernel():
         ("fast", "filtered_lrelu_mma_u2d2_rank1x1_f16_write_fast"),
     ]:
         sylvite.set_precision(precision)
-        assert sylvite.explain(layer, x).splitlines()[1].split()[0].rstrip(":,") == variant
+        assert f"using {variant} " in sylvite.explain(layer, x)

@@ -56,7 +56,7 @@ Fit judge_scalar(const Spec& spec, const LreluProblem& p) {
 }
 
 Fit judge(const Call& call, const Spec& spec, bool is_forced, const LreluProblem& p,
-          ScaledTaps& scaled_taps) {
+          int64_t shortest_side, ScaledTaps& scaled_taps) {
   if (spec.type != p.type || spec.signs != p.signs || spec.up != p.up || spec.down != p.down) {
     return Fit::unrelated();
   }
@@ -66,6 +66,9 @@ Fit judge(const Call& call, const Spec& spec, bool is_forced, const LreluProblem
     if (const char* reason = precision_objection(spec, call.context().precision)) {
       return Fit::no(reason);
     }
+    // The bound is on a norm. In a few results that happen to cancel, the rounding of the values
+    // between the passes could exceed it.
+    if (shortest_side < 16) return Fit::no("the planes are under 16 a side");
   }
   if (std::max(p.fu->width, p.fu->height) > spec.up_size()) return Fit::no("fu is too large");
   if (std::max(p.fd->width, p.fd->height) > spec.down_size()) return Fit::no("fd is too large");
@@ -94,12 +97,12 @@ Step fused_step(Call& call, const FusedKernel& kernel, const LreluProblem& whole
 }  // namespace
 
 std::optional<FusedKernel> FusedKernel::choose(Call& call, const LreluProblem& problem,
-                                               int64_t width) {
+                                               int64_t width, int64_t shortest_side) {
   const auto& kernels = made_once([] { return Kernels(filtered_lrelu_catalog()); });
   FusedKernel kernel;
   const auto choice =
       kernels.try_choose(call, static_cast<double>(width), [&](const Spec& spec, bool is_forced) {
-        return judge(call, spec, is_forced, problem, kernel.scaled_taps_);
+        return judge(call, spec, is_forced, problem, shortest_side, kernel.scaled_taps_);
       });
   if (!choice) return std::nullopt;
   kernel.choice_ = *choice;
@@ -150,7 +153,9 @@ bool run_fused(Call& call, const LreluProblem& problem, const LreluTensors& tens
     call.note("no fused variant takes planes this large");
     return false;
   }
-  const auto kernel = FusedKernel::choose(call, problem, output.shape[3]);
+  const int64_t shortest_side =
+      std::min({input.shape[2], input.shape[3], output.shape[2], output.shape[3]});
+  const auto kernel = FusedKernel::choose(call, problem, output.shape[3], shortest_side);
   if (!kernel) {
     call.note("no fused variant of this build has up ", problem.up, ", down ", problem.down,
               " and room for filters of ", problem.fu->height, "x", problem.fu->width, " and ",

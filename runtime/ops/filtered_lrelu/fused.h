@@ -16,8 +16,10 @@ class FusedKernel {
   using Kernels = Variants<filtered_lrelu::Spec, filtered_lrelu::Knobs>;
   using Choice = Kernels::Choice;
 
-  // The first variant that fits, if any does. `width` is the output's.
-  static std::optional<FusedKernel> choose(Call& call, const LreluProblem& problem, int64_t width);
+  // The first variant that fits, if any does. `width` is the output's, and `shortest_side` the
+  // least among the planes of the input and the output.
+  static std::optional<FusedKernel> choose(Call& call, const LreluProblem& problem, int64_t width,
+                                           int64_t shortest_side);
 
   // The images are [plane, row, column], and the signs [plane, word, row].
   struct Views {

@@ -13,7 +13,8 @@ Step activation_step(Call& call, const LreluProblem& whole, const Tensor* signs,
   alone.pad_x = alone.pad_y = 0;
   alone.gain = 1;
   alone.type = form.type;
-  const auto kernel = FusedKernel::choose(call, alone, form.width);
+  const auto kernel =
+      FusedKernel::choose(call, alone, form.width, std::min(form.width, form.height));
   if (!kernel) call.fail_unavailable("this build lacks filtered_lrelu's generic path");
 
   return {form, Axis{}, [&call, alone, signs, kernel = *kernel](const Slice& band) {
