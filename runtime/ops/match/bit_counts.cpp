@@ -5,8 +5,8 @@
 namespace sylvite::detail {
 namespace {
 
-void pack(Call& call, const MatchKernel& kernel, const DescriptorSet& set, const Tensor& packed) {
-  const DescriptorSet::Views views = set.views(packed);
+void pack(Call& call, const MatchKernel& kernel, const DescriptorSet::Views& views,
+          const Tensor& packed) {
   call.launch(kernel, MatchPackArguments()
                           .descriptors(views.descriptors)
                           .valid(views.valid)
@@ -49,8 +49,9 @@ LaunchSteps plan_bit_counts(Call& call, const MatchSteps& steps, const Searches&
   const Tensor& a = call.scratch(SYLVITE_UINT32, {searches.a_rows, words});
   const Tensor& b = call.scratch(SYLVITE_UINT32, {searches.b_rows, words});
   return [&] {
-    pack(call, steps.pack, steps.a, a);
-    pack(call, steps.pack, steps.b, b);
+    const Tensor& spare = *searches.forward.kept;
+    pack(call, steps.pack, steps.a.views(spare), a);
+    pack(call, steps.pack, steps.b.views(spare), b);
     const SearchScratch* reverse = searches.reverse ? &*searches.reverse : nullptr;
     if (reverse) search(call, steps, b, a, *reverse, {}, nullptr);
     search(call, steps, a, b, searches.forward, steps.ratio, reverse);

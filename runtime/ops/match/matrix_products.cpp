@@ -13,7 +13,7 @@ void pack_both(Call& call, const MatchSteps& steps, const Searches& searches,
                const Tensor& packed) {
   MatchPackBothArguments arguments;
   for (const std::size_t i : {0, 1}) {
-    const DescriptorSet::Views views = (i == 0 ? steps.a : steps.b).views(packed);
+    const DescriptorSet::Views views = (i == 0 ? steps.a : steps.b).views(*searches.forward.kept);
     arguments.descriptors(i, views.descriptors).valid(i, views.valid);
     arguments.has_valid(i, views.has_valid).rows(i, views.rows);
     arguments.padded_rows(i, static_cast<int32_t>(i == 0 ? searches.a_rows : searches.b_rows));

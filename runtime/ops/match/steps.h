@@ -24,7 +24,8 @@ struct DescriptorSet {
   // An empty set counts as one invalid row.
   [[nodiscard]] int64_t rows() const { return std::max<int64_t>(descriptors->shape[0], 1); }
 
-  // What a kernel is given. `spare` is any memory, to stand in for a tensor that is absent.
+  // What a kernel is given. `spare` stands in for a tensor that is absent. The kernel reads it, so
+  // it must be memory that the kernel does not write.
   struct Views {
     Tensor descriptors, valid;
     int32_t has_valid, rows;
