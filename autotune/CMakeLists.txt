@@ -35,7 +35,8 @@ function(sylvite_add_plain_generator name)
   endif()
   add_executable(${name} ${ARGN})
   add_dependencies(sylvite_generators ${name})
-  target_link_libraries(${name} PRIVATE Halide::Generator)
+  # The precompiled header is only valid with the definitions that sylvite_zstd brings.
+  target_link_libraries(${name} PRIVATE Halide::Generator sylvite_zstd)
   target_compile_options(${name} PRIVATE -O0 -fPIC)
   target_precompile_headers(${name} REUSE_FROM sylvite_compiler)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF

@@ -130,7 +130,11 @@ Command parse_command_line(int argc, char** argv) {
   CLI::App& plan = *app.add_subcommand("plan", "List the candidates in a new bundle");
   add_request(plan, command);
   add_common(plan, command);
-  plan.add_flag("--remote", command.remote, "The device is a GPU in another machine");
+  auto* remote =
+      plan.add_flag("--remote", command.remote, "The device is a GPU in another machine");
+  plan.add_option("--architecture", command.architecture,
+                  "That GPU's, if it is NVIDIA's: sm_75, sm_90, ...")
+      ->needs(remote);
   add_count(plan, "--kernels", command.kernels,
             "The most to compile for each variant (default: 64)");
   plan.add_option("--out", command.folder, "The bundle, a folder")->required();

@@ -17,6 +17,7 @@ struct Command {
   Request request;
   std::string device;  // Empty for the best one here, or for the bundle's back end.
   bool remote = false;
+  std::string architecture;  // Of a remote device.
   bool exhaustive = false;
   std::size_t kernels = 64;
   std::optional<double> budget;

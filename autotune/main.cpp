@@ -19,7 +19,7 @@ constexpr int interrupted_status = 128 + SIGINT;
 
 DeviceInfo device_of(const Command& command, const std::string& otherwise) {
   const std::string name = command.device.empty() ? otherwise : command.device;
-  return command.remote ? remote_device(name) : local_device(name);
+  return command.remote ? remote_device(name, command.architecture) : local_device(name);
 }
 
 Deadline budget_of(const Command& command) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/core/catalog.h"
+
 namespace sylvite::tune {
 
 namespace {
@@ -11,6 +13,11 @@ bool could_stand_in(const Key& tuning, const Key& other) {
          (tuning.device == other.device || tuning.architecture == other.architecture);
 }
 
+bool is_retired(const Key& key) {
+  const auto& retired = detail::retired_variants();
+  return std::find(retired.begin(), retired.end(), key.variant) != retired.end();
+}
+
 }  // namespace
 
 void prune(TuningFiles& files, double least_speedup,
@@ -18,7 +25,8 @@ void prune(TuningFiles& files, double least_speedup,
   std::vector<Key> tunings;
   for (auto& [file, records] : files) {
     for (Record& record : records) {
-      if (chosen(record) && record.speedup() < least_speedup) record.revert_to_default();
+      const bool gains = record.speedup() >= least_speedup && !is_retired(record.key);
+      if (chosen(record) && !gains) record.revert_to_default();
       if (!record.is_default()) tunings.push_back(record.key);
     }
   }

@@ -13,13 +13,14 @@ DeviceInfo local_device(const std::string& name) {
           limits_of(device), device.is_gpu != 0, device.memory_bytes};
 }
 
-DeviceInfo remote_device(const std::string& backend) {
+DeviceInfo remote_device(const std::string& backend, std::string architecture) {
   detail::require(backend == "cuda" || backend == "opencl",
                   "a remote device is cuda or opencl, not '", backend, "'");
   const DeviceLimits limits = backend == "cuda" ? DeviceLimits{SYLVITE_CUDA, 1024, 227 * 1024, 999}
                                                 : DeviceLimits{SYLVITE_OPENCL, 1024, 64 * 1024};
   detail::require_built(limits.backend);
-  return {backend, "", "", limits, true, 0};
+  if (architecture.empty() && backend == "cuda") architecture = "sm_999";
+  return {backend, "", architecture, limits, true, 0};
 }
 
 Context posing_as(const DeviceInfo& device) {

@@ -22,7 +22,8 @@ struct DeviceInfo {
 DeviceInfo local_device(const std::string& name);
 
 // A GPU that is elsewhere, with the widest limits of its back end.
-DeviceInfo remote_device(const std::string& backend);
+// With no `architecture`, it is the newest of NVIDIA's on CUDA, and another vendor's on OpenCL.
+DeviceInfo remote_device(const std::string& backend, std::string architecture = "");
 
 // A CPU context that dispatches as the device would, and so only plans. `device` must outlive it.
 Context posing_as(const DeviceInfo& device);

@@ -234,6 +234,15 @@ def test_a_default_stays_only_where_dispatch_would_otherwise_take_a_tuning(tmp_p
     assert untouched.read_text() == before
 
 
+def test_a_retired_variant_gains_nothing(tmp_path):
+    if not (BUILD / "kernels/filtered_lrelu").exists():
+        pytest.skip("this build has no filtered_lrelu")
+    kept = made_up("x", 1, 2)
+    file = write(tmp_path / "a.json", [kept, made_up("filtered_lrelu_u2d2t6_lag0_f16_none", 1, 2)])
+    tune("retime", file, "--stored-times", "--min-gain", "3")
+    assert read(file) == [kept]
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "words"),
     [
