@@ -89,7 +89,7 @@ struct Knobs : GpuKnobs {
     Knobs knobs;
     knobs.share_tall = spec.up > 1 && spec.up_terms == 1 && backend == SYLVITE_CUDA ? 1 : 0;
     // Wider rows spill out of registers. With these filters, Intel's GPUs spill sooner.
-    const bool spills_early = backend == SYLVITE_OPENCL && spec.signs == Signs::read &&
+    const bool spills_early = backend != SYLVITE_CUDA && spec.signs == Signs::read &&
                               spec.down == 2 && (spec.up_terms == dense || spec.up_terms == 3);
     const int most_samples = spills_early ? 48 : 96;
     for (const auto& [threads, width] :
