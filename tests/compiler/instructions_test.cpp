@@ -192,7 +192,7 @@ TEST(Machine, RefusesOperandsThatAreNotTheTables) {
 }
 
 TEST(Machine, HasAnInstructionFromItsLeastArchitecture) {
-  const Machine turing(Target("host-cuda")), ampere(target_for("cuda"));
+  const Machine turing(Target("x86-64-linux-cuda-cuda_capability_75")), ampere(target_for("cuda"));
   EXPECT_TRUE(turing.has(table::dot_4_uint8));
   EXPECT_FALSE(turing.has(table::clamp_magnitude));
   EXPECT_TRUE(ampere.has(table::clamp_magnitude));

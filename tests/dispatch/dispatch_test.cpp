@@ -30,7 +30,7 @@ struct LimitsEachKernel : Spy {
 
 // Long enough to need both of scan's kernels.
 void expect_right_scan(const Context& context) {
-  constexpr std::int64_t length = 10000;
+  constexpr std::int64_t length = 100000;
   const std::vector<std::uint32_t> ones(length, 1);
   std::vector<std::uint32_t> sums(length), expected(length);
   std::iota(expected.begin(), expected.end(), 0);

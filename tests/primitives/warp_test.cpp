@@ -363,8 +363,9 @@ TEST(WarpInstructions, AreRefusedWhereAThreadCannotRunThem) {
   const Warp warp(10);
   EXPECT_TRUE(throws("metal has no matrix_product_of_bytes",
                      [&] { integer_products(warp, target_for("metal")); }));
-  EXPECT_TRUE(throws("cuda has no matrix_product_of_bytes",
-                     [&] { integer_products(warp, Target("host-cuda")); }));
+  EXPECT_TRUE(throws("cuda has no matrix_product_of_bytes", [&] {
+    integer_products(warp, Target("x86-64-linux-cuda-cuda_capability_75"));
+  }));
   EXPECT_TRUE(throws("count_bits does not span a warp", [&] {
     (void)Machine(target_for("cpu")).run_in_warp(instructions::count_bits, {warp[0]}, 0);
   }));
