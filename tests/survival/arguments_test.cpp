@@ -2,6 +2,7 @@
 #include <sys/resource.h>
 
 #include "runtime/check/build_info.h"
+#include "runtime/core/context.h"
 #include "runtime/core/error.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/guarded_tensor.h"
@@ -108,6 +109,8 @@ TEST_P(Arguments, AnyTensorsAreRefusedOrPlannedInLittleMemory) {
     }
   }
 #ifndef __SANITIZE_ADDRESS__
+  // To learn a kernel's own limit, a plan has such a driver compile it.
+  if (context().get()->queue->limits_each_kernel()) return;
   EXPECT_LT(peak_bytes() - before, 64 << 20);
 #endif
 }
