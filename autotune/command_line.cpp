@@ -93,7 +93,7 @@ void add_retime(CLI::App& app, Command& command) {
       app.add_option_function<double>(
              "--min-gain",
              [&](double percent) {
-               if (!(percent >= 0 && percent <= 1e4))
+               if (std::isnan(percent) || percent < 0 || percent > 1e4)
                  throw CLI::ValidationError("--min-gain", "takes a percentage from 0 to 10000");
                options.min_gain = percent;
              },

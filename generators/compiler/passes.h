@@ -57,7 +57,8 @@ Pass compute_on_demand(const Halide::Func& func);
 
 // `byte` is an innermost loop over the four bytes of an aligned word, which stores those that lie
 // in an interval. Where all four do, this stores them at once. Halide's predicated vector stores
-// would do the same, but fail on OpenCL. It refuses any other loop.
+// would do the same, but fail on OpenCL. It refuses a loop of any other shape, but
+// trusts that the word is aligned and that the guard is an interval.
 Pass store_whole_words(const Halide::RVar& byte);
 
 // The passes that the compiler adds itself.

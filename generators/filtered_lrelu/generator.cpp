@@ -78,9 +78,8 @@ class FilteredLreluTensorCores : public OperatorGenerator<FilteredLreluTensorCor
     using Halide::UInt;
     // The portable form's float32 arithmetic must keep infinities and the order of its sums.
     const int capability = knobs().capability;
-    target.set(get_target().with_feature(capability == 0    ? Target::StrictFloat
-                                         : capability == 86 ? Target::CUDACapability86
-                                                            : Target::CUDACapability80));
+    const auto on_gpu = capability == 86 ? Target::CUDACapability86 : Target::CUDACapability80;
+    target.set(get_target().with_feature(capability == 0 ? Target::StrictFloat : on_gpu));
     const Spec shape = spec();
     add_.buffer(in_.elements, "input_elements", UInt(16), 3);
     add_.buffer(in_.words, "input_words", UInt(32), 3);

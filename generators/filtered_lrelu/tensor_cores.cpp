@@ -81,6 +81,7 @@ class TensorCoreDefinition : public TensorCoreStages {
                               const std::vector<TensorCoreInputs::TapPairs>& terms, Band::Size size,
                               const Band::TapIndex& index) {
     std::vector<Band> added;
+    added.reserve(terms.size());
     for (const auto& taps : terms) {
       added.emplace_back(name + std::to_string(added.size()), taps, size, index, warp_);
     }

@@ -107,9 +107,8 @@ TEST_P(TensorCores, EveryVariantAtEveryPhaseAndAlignment) {
         trial.check_forward(variant.name);
       } else if (spec.signs == Signs::write) {
         trial.check_forward_with_signs(variant.name);
-        trial.check_signs(spec.method == Method::fast_signs ? 4e-3
-                          : spec.type == Element::bf16      ? 1e-4
-                                                            : 3e-6);
+        const double exact_margin = spec.type == Element::bf16 ? 1e-4 : 3e-6;
+        trial.check_signs(spec.method == Method::fast_signs ? 4e-3 : exact_margin);
       } else {
         trial.check_forward_with_signs(Trial::in_float32);
         is_tangent ? trial.check_tangent(variant.name) : trial.check_backward(variant.name);
@@ -125,7 +124,7 @@ TEST_P(TensorCores, EveryPairingOfPathsAgrees) {
   for (const std::string& forward : {exact_variant, Trial::in_float32}) {
     trial.check_forward_with_signs(forward);
     for (const std::string& derivative : {read_variant, Trial::in_float32}) {
-      SCOPED_TRACE(forward + " and " + derivative);
+      SCOPED_TRACE(testing::Message() << forward << " and " << derivative);
       trial.check_backward(derivative);
       trial.check_tangent(derivative);
     }

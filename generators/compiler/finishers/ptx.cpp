@@ -39,7 +39,7 @@ std::string as_instruction(const std::string& function, Line begin, Line end) {
   for (std::size_t i = 0; i < operands.size(); ++i) {
     if (starts_with(operands[i], "%") || takes_constants) continue;
     const std::string name = "constant" + std::to_string(i);
-    preamble += ".reg .b32 " + name + ";\nmov.b32 " + name + ", " + operands[i] + ";\n";
+    preamble += filled_in(".reg .b32 %0;\nmov.b32 %0, %1;\n", {name, operands[i]});
     operands[i] = name;
   }
   if (instruction.results.size() == 1) {
@@ -71,7 +71,7 @@ std::string finish_ptx(const std::string& source) {
 
   std::string text;
   bool has_instructions = false;
-  Line open_brace = lines.end();
+  auto open_brace = lines.end();
   std::size_t text_before_brace = 0;
   for (auto line = lines.begin(); line != lines.end(); ++line) {
     const std::string function = instruction_named_in(*line);

@@ -31,7 +31,7 @@ class ComputeEveryStage : public IRMutator {
   }
 
   Expr visit(const And* both) override {
-    const Expr a = mutate(both->a), b = mutate(both->b);
+    Expr a = mutate(both->a), b = mutate(both->b);
     if (is_const_one(a)) return b;
     return is_const_one(b) ? a : And::make(a, b);
   }
