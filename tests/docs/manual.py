@@ -41,7 +41,7 @@ def cached(name):
 
 
 def has_operator(name):
-    return f"&{name}_catalog()" in (BUILD / "runtime/catalogs.cpp").read_text()
+    return f"&{name}_catalog()" in (BUILD / "kernels/catalogs.cpp").read_text()
 
 
 def run(*command, succeeds=True, **options):
