@@ -16,12 +16,15 @@ sylvite_compile_as_one(sylvite_tuner)
 # It fills and compares whole workloads.
 set_source_files_properties(lab/pipeline_arguments.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
-add_executable(sylvite-tune main.cpp command_line.cpp)
-target_link_libraries(sylvite-tune PRIVATE sylvite_tuner CLI11::CLI11)
-target_compile_options(sylvite-tune PRIVATE -O0)
-# Candidates find Halide's runtime in the program. Stripped, because each bundle holds a copy.
-target_link_options(sylvite-tune PRIVATE LINKER:--export-dynamic-symbol=halide_*
-                    LINKER:--export-dynamic-symbol=sylvite_buffer_origin $<$<CONFIG:Release>:-s>)
+add_library(sylvite_tuner_main OBJECT main.cpp command_line.cpp)
+target_link_libraries(sylvite_tuner_main PUBLIC sylvite_tuner PRIVATE CLI11::CLI11)
+target_compile_options(sylvite_tuner_main PRIVATE -O0)
+sylvite_compile_as_one(sylvite_tuner_main)
+add_executable(sylvite-tune)
+target_link_libraries(sylvite-tune PRIVATE sylvite_tuner_main)
+# It is stripped, because each bundle holds a copy.
+target_link_options(sylvite-tune PRIVATE $<$<CONFIG:Release>:-s>)
+add_dependencies(sylvite-tune sylvite_pack_support)
 foreach(op IN LISTS SYLVITE_OPERATORS)
   add_dependencies(sylvite-tune ${op}_generator)
 endforeach()

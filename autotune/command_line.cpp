@@ -49,11 +49,15 @@ void add_count(CLI::App& app, const char* name, std::size_t& count, const char* 
 
 void add_request(CLI::App& app, Command& command) {
   Request& request = command.request;
-  auto* op = app.add_option("--op", request.operators, "Operators to tune (default: all)");
+  auto* op = app.add_option(
+      "--op", request.operators,
+      "Operators to tune, or the packs of your own (default: all that are built in)");
   auto* workload = app.add_option("--workload", request.workloads,
                                   "The name of a workload, or your own as field:value,field:value");
   app.add_option("--variants", request.variants,
                  "Only variants that match this regular expression");
+  app.add_flag("--native", request.native,
+               "On a CPU that has AVX-512, try it too; only a pack uses it");
   auto* generator =
       app.add_option("--generator", request.generator, "Your own generator's executable");
   auto* space = app.add_option("--space", request.space, "The JSON space over its GeneratorParams");
@@ -62,7 +66,7 @@ void add_request(CLI::App& app, Command& command) {
 }
 
 void add_common(CLI::App& app, Command& command) {
-  app.add_option("--device", command.device, "auto, cpu, cuda[:N] or opencl[:N]");
+  app.add_option("--device", command.device, "auto, cpu, cuda[:N], opencl[:N] or metal");
   app.add_flag("--exhaustive", command.exhaustive, "Every candidate, with no budget unless given");
   app.add_option("--seed", command.options.search.seed, "For the random choices");
 }
@@ -87,7 +91,8 @@ void add_time_limits(CLI::App& app, Command& command, const char* budget_help) {
 void add_retime(CLI::App& app, Command& command) {
   RetimeOptions& options = command.retime;
   app.add_option("files", options.files, "Tuning files, which are rewritten")->required();
-  auto* device = app.add_option("--device", command.device, "auto, cpu, cuda[:N] or opencl[:N]");
+  auto* device =
+      app.add_option("--device", command.device, "auto, cpu, cuda[:N], opencl[:N] or metal");
   app.add_option("--op", options.operators, "Only these operators' records (default: all)");
   auto* min_gain =
       app.add_option_function<double>(
@@ -125,7 +130,13 @@ Command parse_command_line(int argc, char** argv) {
   app.require_subcommand(0, 1);
   add_request(app, command);
   add_measuring(app, command);
-  app.add_option("--out", command.folder, "Folder for the tuning file, the report and the log");
+  app.add_option("--out", command.folder,
+                 "Folder for the tuning file, its pack, the report and the log");
+  auto* calls =
+      app.add_option("--calls", command.calls, "Tune the calls in this file, as sylvite.tune does")
+          ->excludes("--workload", "--variants", "--generator", "--shard");
+  app.add_option("--gains", command.gains, "Write what each of those calls gained to this file")
+      ->needs(calls);
 
   CLI::App& plan = *app.add_subcommand("plan", "List the candidates in a new bundle");
   add_request(plan, command);
@@ -152,6 +163,11 @@ Command parse_command_line(int argc, char** argv) {
   select.add_option("--out", command.folder, "Folder for the tuning file and the report")
       ->required();
 
+  CLI::App& pack = *app.add_subcommand("pack", "Compile a folder's tuning files, with no search");
+  pack.add_option("folder", command.folder)->required()->check(CLI::ExistingDirectory);
+  pack.add_option("--op", command.request.operators, "The packs of your own operators");
+  add_count(pack, "-j,--jobs", command.options.jobs, "Kernels compiled at once (default: cores)");
+
   add_retime(*app.add_subcommand(
                  "retime", "Check and time the records of tuning files again, with no search"),
              command);
@@ -163,6 +179,9 @@ Command parse_command_line(int argc, char** argv) {
   add_count(replay, "--seeds", command.seeds, "Searches to run (default: 200)");
 
   app.add_subcommand("worker")->group("");
+  CLI::App& seal = *app.add_subcommand("seal")->group("");
+  seal.add_option("library", command.library)->required();
+  seal.add_option("pack", command.pack)->required();
   programs::read_numbers_as_decimal(app);
 
   try {

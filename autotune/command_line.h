@@ -27,6 +27,8 @@ struct Command {
   std::size_t seeds = 200;
   RetimeOptions retime;
   bool stored_times = false;
+  std::filesystem::path calls, gains;   // The files that `sylvite.tune` writes and reads.
+  std::filesystem::path library, pack;  // An operator's, for `seal`.
 };
 
 // Ends the process after --help or a mistake.

@@ -40,6 +40,11 @@ struct Key {
     return device == other.device && backend == other.backend && op == other.op &&
            call == other.call;
   }
+  // Dispatch knows a workload by its size alone, so it would give the same record to both.
+  [[nodiscard]] bool ties_with(const Key& other) const {
+    return device == other.device && backend == other.backend && variant == other.variant &&
+           size == other.size;
+  }
   [[nodiscard]] bool same_code(const Key& other) const {
     return halide == other.halide && code_or_sources() == other.code_or_sources();
   }
@@ -72,12 +77,18 @@ struct Task {
   Setting defaults;
   // The candidates that need no compiling, by their `compiled_knobs`.
   std::map<Setting, BuiltIn> built_in;
+  double weight = 1;  // The tasks share the budget in proportion to this.
 };
+
+inline bool uses_avx512(const Task& task, const Setting& knobs) {
+  return !task.recipe.foreign && knobs.count(avx512_knob) != 0 && knobs.at(avx512_knob) == "1";
+}
 
 // The knobs that change generated code. The runtime applies the others.
 inline Setting compiled_knobs(const Task& task, Setting knobs) {
   if (task.recipe.foreign) return knobs;
   for (const char* name : launch_knobs) knobs.erase(name);
+  if (!uses_avx512(task, knobs)) knobs.erase(avx512_knob);
   return knobs;
 }
 

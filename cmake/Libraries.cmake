@@ -10,23 +10,14 @@ if(APPLE)
   target_link_options(sylvite PRIVATE
                       LINKER:-exported_symbols_list,${CMAKE_CURRENT_BINARY_DIR}/exports.txt)
   # sylvite_buffer_origin is for generated code.
-  set_source_files_properties(halide_hooks.cpp PROPERTIES COMPILE_OPTIONS -fvisibility=hidden)
+  set_source_files_properties(sdk/halide_hooks.cpp PROPERTIES COMPILE_OPTIONS -fvisibility=hidden)
   set(libraries sylvite)
 else()
-  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-prog-name=ld.bfd
-                  OUTPUT_VARIABLE gnu_linker OUTPUT_STRIP_TRAILING_WHITESPACE)
-  # --unique keeps each kernel's sections apart, so that --gc-sections can drop unused operators.
-  add_custom_command(
-    OUTPUT sylvite.o
-    COMMAND ${gnu_linker} -r --force-group-allocation --unique=.rodata --unique=.data
-            --unique=.data.rel.ro* --unique=.text* --unique=.bss* --whole-archive
-            $<TARGET_FILE:sylvite_internal> --no-whole-archive
-            $<$<BOOL:${SYLVITE_COMPRESS}>:${SYLVITE_ZSTD_LIBRARY}> -o sylvite.o
-    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=!sylvite_buffer_origin
-            --keep-global-symbol=sylvite_* --remove-section=.comment sylvite.o
-    DEPENDS sylvite_internal
-    COMMAND_EXPAND_LISTS
-    VERBATIM)
+  set(decoder "")
+  if(SYLVITE_COMPRESS)
+    set(decoder ${SYLVITE_ZSTD_LIBRARY})
+  endif()
+  sylvite_merge_objects(sylvite.o sylvite_internal ${decoder})
   add_library(sylvite STATIC sylvite.o)
   target_link_libraries(sylvite INTERFACE stdc++ m Threads::Threads ${CMAKE_DL_LIBS})
   # The library is one object, so a program needs this to leave out the operators it never calls.
@@ -48,7 +39,8 @@ endif()
 add_library(sylvite::sylvite ALIAS sylvite)
 foreach(library IN LISTS libraries)
   target_include_directories(${library} INTERFACE
-                             $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+                             $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                             $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated/include>)
   # Every release keeps the API of the ones before, so the soname stays.
   set_target_properties(${library} PROPERTIES
                         OUTPUT_NAME sylvite LINKER_LANGUAGE CXX

@@ -1,22 +1,27 @@
-# From an operator's planned generator runs to its kernels, their table and its driver.
+# From an operator's planned generator runs to its kernels, their table and its headers. The library
+# and sylvite_add_operator both use this. They set sylvite_binary_dir to the folder for the results,
+# and the second also sets sylvite_project to the operator's own folder.
+
+# Sets `out` to the start of a command that runs the generator of `op`.
+function(sylvite_generator_command out symbol generator spec folder)
+  # A generator makes millions of small allocations, and these settings save it a fifth of its time.
+  set(${out} env
+      GLIBC_TUNABLES=glibc.malloc.tcache_count=20000:glibc.malloc.top_pad=67108864:glibc.malloc.hugetlb=1
+      $<TARGET_FILE:${op}_generator> -g ${generator} -f ${symbol} -e object -o ${folder} spec=${spec}
+      PARENT_SCOPE)
+endfunction()
 
 # The planner's functions.cmake calls this for each generated function of `op`, and it appends to
 # the caller's `objects`. `default` is empty unless the knobs are a tuning's.
 function(sylvite_generate symbol generator spec knobs backend level default)
   sylvite_kernel_folder(folder ${symbol})
   set(objects ${objects} ${folder}/${symbol}.o PARENT_SCOPE)
-  if(NOT folder STREQUAL "${PROJECT_BINARY_DIR}/kernels/${op}")
+  if(NOT folder STREQUAL "${sylvite_binary_dir}/kernels/${op}")
     return()
   endif()
+  sylvite_generator_command(command ${symbol} ${generator} "${spec}" ${folder})
   sylvite_target_arguments(arguments ${backend} "${level}")
-  if(SYLVITE_COMPRESS)
-    list(APPEND arguments compress=true)
-  endif()
-  set(command $<TARGET_FILE:${op}_generator> -g ${generator} -f ${symbol} -e object -o ${folder}
-              ${arguments} spec=${spec} side_files=${folder}/${symbol})
-  # A generator makes millions of small allocations, and these settings save it a fifth of its time.
-  list(PREPEND command env
-       GLIBC_TUNABLES=glibc.malloc.tcache_count=20000:glibc.malloc.top_pad=67108864:glibc.malloc.hugetlb=1)
+  list(APPEND command ${arguments} side_files=${folder}/${symbol})
   set(inputs $<TARGET_FILE:${op}_generator>.last)
   if(default)
     sylvite_kernel_folder(default_folder ${default})
@@ -31,35 +36,77 @@ function(sylvite_generate symbol generator spec knobs backend level default)
                      COMMENT "Generating ${symbol}" VERBATIM)
 endfunction()
 
+# The planner's references.cmake calls this in the same way, for each unscheduled algorithm.
+function(sylvite_generate_reference symbol generator spec)
+  set(folder ${sylvite_binary_dir}/kernels/${op})
+  set(objects ${objects} ${folder}/${symbol}.o PARENT_SCOPE)
+  sylvite_generator_command(command ${symbol} ${generator} "${spec}" ${folder})
+  sylvite_target_arguments(arguments cpu "")
+  add_custom_command(OUTPUT ${folder}/${symbol}.o COMMAND ${command} ${arguments} unscheduled=true
+                     DEPENDS $<TARGET_FILE:${op}_generator>.last COMMENT "Generating ${symbol}"
+                     VERBATIM)
+endfunction()
+
 # Sets `out` to the folder of the function's files: SYLVITE_HOST_BUILD's if they are there already.
 function(sylvite_kernel_folder out symbol)
-  set(${out} ${PROJECT_BINARY_DIR}/kernels/${op} PARENT_SCOPE)
+  set(${out} ${sylvite_binary_dir}/kernels/${op} PARENT_SCOPE)
   if(SYLVITE_HOST_BUILD AND NOT CMAKE_CROSSCOMPILING
      AND EXISTS ${SYLVITE_HOST_BUILD}/kernels/${op}/${symbol}.facts)
     set(${out} ${SYLVITE_HOST_BUILD}/kernels/${op} PARENT_SCOPE)
   endif()
 endfunction()
 
-# Writes generated/<op>_arguments.h, whose classes a driver launches the operator's kernels with.
-function(sylvite_add_arguments op)
-  set(header ${PROJECT_BINARY_DIR}/generated/${op}_arguments.h)
-  add_custom_command(
-    OUTPUT ${header}
-    COMMAND ${SYLVITE_PLANNER} arguments ${op} $<TARGET_FILE:${op}_generator> ${header}
-    DEPENDS $<TARGET_FILE:${op}_generator>.last ${sylvite_root}/generators/${op}/variants.json
-            ${sylvite_planner_sources}
-    VERBATIM)
-  add_custom_target(${op}_arguments DEPENDS ${header})
+# Sets `manifest` to the operator's, and `has_functions` to whether it describes public functions.
+function(sylvite_find_manifest op)
+  set(file ${sylvite_root}/generators/${op}/variants.json)
+  if(sylvite_project)
+    set(file ${sylvite_project}/variants.json)
+  endif()
+  file(READ ${file} text)
+  string(JSON count ERROR_VARIABLE lacking LENGTH "${text}" functions)
+  set(manifest ${file} PARENT_SCOPE)
+  set(has_functions ${count} PARENT_SCOPE)
 endfunction()
 
-# Adds the operator's kernels, their table and its driver to sylvite_internal.
-function(sylvite_add_kernels op)
+# Kernels depend on a copy of the generator, so an edit that leaves the program as it was
+# regenerates none.
+function(sylvite_keep_last_generator op folder)
+  set_target_properties(${op}_generator PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${folder})
+  add_custom_command(
+    TARGET ${op}_generator POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_FILE:${op}_generator>
+            ${folder}/${op}_generator.last
+    BYPRODUCTS ${folder}/${op}_generator.last
+    VERBATIM)
+endfunction()
+
+# Writes generated/<op>_arguments.h, which is all that a driver needs to choose and launch the
+# operator's kernels. For an operator with functions, it also writes the public headers.
+function(sylvite_add_arguments op)
+  sylvite_find_manifest(${op})
+  set(folder ${sylvite_binary_dir}/generated)
+  set(outputs ${folder}/${op}_arguments.h)
+  if(has_functions)
+    list(APPEND outputs ${folder}/${op}_references.cpp ${folder}/include/sylvite/${op}.h
+         ${folder}/include/sylvite/${op}.hpp)
+  endif()
+  add_custom_command(
+    OUTPUT ${outputs}
+    COMMAND ${SYLVITE_PLANNER} headers ${op} $<TARGET_FILE:${op}_generator> ${folder}
+            --project=${sylvite_project}
+    DEPENDS $<TARGET_FILE:${op}_generator>.last ${manifest} ${sylvite_planner_sources}
+    VERBATIM)
+  add_custom_target(${op}_arguments DEPENDS ${outputs})
+endfunction()
+
+# Adds the operator's kernels and their table to the target.
+function(sylvite_add_kernels op target)
   if(NOT TARGET sylvite_empty)
     # This object stands for a tuning that needs no code of its own, which only the build can tell.
-    file(CONFIGURE OUTPUT empty.c CONTENT "typedef int empty;\n")
-    add_library(sylvite_empty OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
+    file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+    add_library(sylvite_empty OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
   endif()
-  set(kernels ${PROJECT_BINARY_DIR}/kernels)
+  set(kernels ${sylvite_binary_dir}/kernels)
   set(objects "")
   include(${kernels}/${op}/functions.cmake)
 
@@ -67,16 +114,47 @@ function(sylvite_add_kernels op)
   if(SYLVITE_HOST_BUILD AND NOT CMAKE_CROSSCOMPILING)
     list(APPEND folders ${SYLVITE_HOST_BUILD}/kernels)
   endif()
+  sylvite_find_manifest(${op})
   add_custom_command(
     OUTPUT ${kernels}/${op}/catalog.cpp
     COMMAND ${SYLVITE_PLANNER} catalog ${op} $<TARGET_FILE:${op}_generator> ${folders}
-    DEPENDS ${objects} $<TARGET_FILE:${op}_generator>.last ${kernels}/options.json
-            ${sylvite_root}/generators/${op}/variants.json ${sylvite_tuning_files}
-            ${sylvite_planner_sources}
+    DEPENDS ${objects} $<TARGET_FILE:${op}_generator>.last ${kernels}/options.json ${manifest}
+            ${sylvite_tuning_files} ${sylvite_planner_sources}
     VERBATIM)
+  target_sources(${target} PRIVATE ${kernels}/${op}/catalog.cpp ${objects})
+  target_include_directories(${target} PUBLIC ${sylvite_binary_dir})
+  add_dependencies(${target} ${op}_arguments)
+endfunction()
 
-  file(GLOB driver CONFIGURE_DEPENDS ${sylvite_root}/runtime/ops/${op}/*.cpp)
-  target_sources(sylvite_internal PRIVATE ${driver} ${kernels}/${op}/catalog.cpp ${objects})
-  target_include_directories(sylvite_internal PUBLIC ${PROJECT_BINARY_DIR})
-  add_dependencies(sylvite_internal ${op}_arguments)
+# Adds the operator's unscheduled algorithms to the target, if its manifest has functions.
+function(sylvite_add_references op target)
+  set(objects "")
+  include(${sylvite_binary_dir}/kernels/${op}/references.cmake)
+  if(objects)
+    set(table ${sylvite_binary_dir}/generated/${op}_references.cpp)
+    set_source_files_properties(${table} PROPERTIES GENERATED ON SKIP_UNITY_BUILD_INCLUSION ON)
+    target_sources(${target} PRIVATE ${table} ${objects})
+    add_dependencies(${target} ${op}_arguments)
+  endif()
+endfunction()
+
+# Makes one object of a static library and the further files given. Only the C API is global in it,
+# so it can sit beside a program's own Halide pipelines.
+function(sylvite_merge_objects object library)
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-prog-name=ld.bfd
+                  OUTPUT_VARIABLE gnu_linker OUTPUT_STRIP_TRAILING_WHITESPACE)
+  # --unique keeps each kernel's sections apart, so that --gc-sections can drop unused operators.
+  add_custom_command(
+    OUTPUT ${object}
+    COMMAND ${gnu_linker} -r --force-group-allocation --unique=.rodata --unique=.data
+            --unique=.data.rel.ro* --unique=.text* --unique=.bss* --whole-archive
+            $<TARGET_FILE:${library}> --no-whole-archive ${ARGN} -o ${object}
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=!sylvite_buffer_origin
+            --keep-global-symbol=sylvite_* --remove-section=.comment ${object}
+    DEPENDS ${library} ${ARGN}
+    VERBATIM)
+  # So that --gc-sections can drop an operator whose file also holds shared inline functions.
+  target_compile_options(${library} PRIVATE -ffunction-sections -fdata-sections)
+  # GCC's unique symbols cannot be made local.
+  target_compile_options(${library} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
 endfunction()

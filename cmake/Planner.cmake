@@ -31,21 +31,30 @@ function(sylvite_full_choice out)
   endif()
 endfunction()
 
-# Plans libsylvite's kernels, and adds to SYLVITE_OPERATORS those that the listed ones need.
-function(sylvite_plan_library)
-  # The user's tunings go before the shipped ones.
+# Sets `out` to the tuning files of the folders given, in order. `option` is where the user named them.
+function(sylvite_list_tuning_files out option)
   set(tuning_files "")
-  foreach(folder IN LISTS SYLVITE_TUNINGS ITEMS ${sylvite_root}/schedules/tuned)
+  foreach(folder IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH folder)
     if(NOT IS_DIRECTORY "${folder}")
-      message(FATAL_ERROR "SYLVITE_TUNINGS names ${folder}, which is not a folder. "
-                          "For the shipped tunings alone, pass -DSYLVITE_TUNINGS=")
+      message(FATAL_ERROR "${option} names ${folder}, which is not a folder. "
+                          "To build without your own tunings, leave ${option} empty")
     endif()
     string(REGEX REPLACE "([][*?])" "[\\1]" pattern "${folder}")
     file(GLOB files CONFIGURE_DEPENDS "${pattern}/*.json")
     list(APPEND tuning_files ${files})
   endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${tuning_files})
+  set(${out} ${tuning_files} PARENT_SCOPE)
+endfunction()
+
+# Plans libsylvite's kernels, and adds to SYLVITE_OPERATORS those that the listed ones need.
+function(sylvite_plan_library)
+  # The user's tunings go before the shipped ones.
+  sylvite_list_tuning_files(tuning_files SYLVITE_TUNINGS ${SYLVITE_TUNINGS}
+                            ${sylvite_root}/schedules/tuned)
   file(GLOB manifests CONFIGURE_DEPENDS ${sylvite_root}/generators/*/variants.json)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manifests} ${tuning_files})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manifests})
 
   sylvite_full_choice(full)
   sylvite_plan(configure ${PROJECT_BINARY_DIR}/kernels "--operators=${SYLVITE_OPERATORS}"
@@ -55,4 +64,5 @@ function(sylvite_plan_library)
   include(${PROJECT_BINARY_DIR}/kernels/operators.cmake)
   set(SYLVITE_OPERATORS ${SYLVITE_OPERATORS} PARENT_SCOPE)
   set(sylvite_tuning_files ${tuning_files} PARENT_SCOPE)
+  set(sylvite_binary_dir ${PROJECT_BINARY_DIR} PARENT_SCOPE)
 endfunction()

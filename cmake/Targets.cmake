@@ -19,16 +19,22 @@ else()
   message(FATAL_ERROR "sylvite has no Halide target for ${CMAKE_SYSTEM_PROCESSOR}")
 endif()
 
-foreach(backend IN LISTS SYLVITE_BACKENDS)
-  if(NOT backend MATCHES "^(cpu|cuda|opencl|metal)$")
-    message(FATAL_ERROR "SYLVITE_BACKENDS takes cpu, cuda, opencl and metal, not '${backend}'")
-  endif()
-endforeach()
+# `option` is where the user named the back ends.
+function(sylvite_check_backends option)
+  foreach(backend IN LISTS ARGN)
+    if(NOT backend MATCHES "^(cpu|cuda|opencl|metal)$")
+      message(FATAL_ERROR "${option} takes cpu, cuda, opencl and metal, not '${backend}'")
+    endif()
+  endforeach()
+endfunction()
 
 # Sets `out` to the generator arguments that make a kernel for libsylvite.
 function(sylvite_target_arguments out backend level)
   set(target ${SYLVITE_HOST_TARGET}-no_runtime-user_context-no_bounds_query)
   set(options trusts_launcher=true)
+  if(SYLVITE_COMPRESS)
+    list(APPEND options compress=true)
+  endif()
   if(backend STREQUAL "cuda")
     # The driver compiles sm_75 PTX for every later GPU.
     string(APPEND target -cuda-cuda_capability_75)

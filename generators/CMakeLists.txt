@@ -44,25 +44,22 @@ function(sylvite_add_generator op)
   set(generator ${PROJECT_SOURCE_DIR}/generators/${op}/generator.cpp)
   list(REMOVE_ITEM algorithm ${generator})
 
-  add_library(${op}_algorithm STATIC ${algorithm})
-  target_link_libraries(${op}_algorithm PUBLIC sylvite_primitives)
-  add_library(${op}_schedule STATIC ${schedule})
-  target_link_libraries(${op}_schedule PUBLIC ${op}_algorithm)
-  add_executable(${op}_generator ${generator})
-  target_link_libraries(${op}_generator PRIVATE ${op}_schedule sylvite_generator_main)
-  # An autoscheduler's plugin calls back into the program.
-  set_target_properties(${op}_generator PROPERTIES ENABLE_EXPORTS ON
-                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/generators)
-  # Kernels depend on this copy, so an edit that leaves the program as it was regenerates none.
-  set(copy ${PROJECT_BINARY_DIR}/generators/${op}_generator.last)
-  add_custom_command(
-    TARGET ${op}_generator POST_BUILD
-    COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_FILE:${op}_generator> ${copy}
-    BYPRODUCTS ${copy}
-    VERBATIM)
-  foreach(part algorithm schedule generator)
-    sylvite_use_halide_header(${op}_${part})
+  # A short operator may have its algorithm and its schedules in headers alone.
+  set(below sylvite_primitives)
+  foreach(layer algorithm schedule)
+    if(${layer})
+      add_library(${op}_${layer} STATIC EXCLUDE_FROM_ALL ${${layer}})
+      target_link_libraries(${op}_${layer} PUBLIC ${below})
+      sylvite_use_halide_header(${op}_${layer})
+      set(below ${op}_${layer})
+    endif()
   endforeach()
+  add_executable(${op}_generator ${generator})
+  target_link_libraries(${op}_generator PRIVATE ${below} sylvite_generator_main)
+  # An autoscheduler's plugin calls back into the program. Once installed, it has Halide beside it.
+  set_target_properties(${op}_generator PROPERTIES ENABLE_EXPORTS ON INSTALL_RPATH $ORIGIN)
+  sylvite_keep_last_generator(${op} ${PROJECT_BINARY_DIR}/generators)
+  sylvite_use_halide_header(${op}_generator)
 endfunction()
 
 add_custom_target(sylvite_generators)
@@ -75,7 +72,6 @@ foreach(op IN LISTS SYLVITE_ALL_OPERATORS)
   if(op IN_LIST SYLVITE_OPERATORS)
     add_dependencies(sylvite_generators ${op}_generator)
   else()
-    set_target_properties(${op}_algorithm ${op}_schedule ${op}_generator PROPERTIES
-                          EXCLUDE_FROM_ALL ON)
+    set_target_properties(${op}_generator PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
 endforeach()

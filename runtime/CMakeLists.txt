@@ -1,5 +1,6 @@
 # The library with its internals showing, for the tests and the tuner.
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp backends/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp backends/*.cpp packs/*.cpp sdk/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/pack_entry.cpp$")
 add_library(sylvite_internal STATIC)
 if(opencl IN_LIST SYLVITE_BACKENDS)
   include(${PROJECT_SOURCE_DIR}/cmake/OpenClHeaders.cmake)
@@ -9,29 +10,64 @@ else()
   list(FILTER sources EXCLUDE REGEX "/opencl.cpp$")
 endif()
 target_sources(sylvite_internal PRIVATE ${sources})
-target_include_directories(sylvite_internal PUBLIC ${PROJECT_SOURCE_DIR} include)
+target_include_directories(sylvite_internal PUBLIC ${PROJECT_SOURCE_DIR} include
+                           ${PROJECT_BINARY_DIR}/generated/include)
 target_link_libraries(sylvite_internal PUBLIC Halide::Runtime Threads::Threads ${CMAKE_DL_LIBS}
                       PRIVATE sylvite_zstd)
-target_compile_definitions(sylvite_internal PRIVATE SYLVITE_VERSION="${PROJECT_VERSION}")
-# So that --gc-sections can drop an operator whose file also holds shared inline functions.
-target_compile_options(sylvite_internal PRIVATE -ffunction-sections)
-# GCC's unique symbols cannot be made local below.
-target_compile_options(sylvite_internal PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+target_compile_definitions(sylvite_internal PRIVATE SYLVITE_VERSION="${PROJECT_VERSION}"
+                           SYLVITE_HOST_TARGET="${SYLVITE_HOST_TARGET}")
 
-# Halide's runtime, for its allocator and messages. halide_hooks.cpp replaces its weak functions.
+# Halide's runtime, for its allocator and messages. sdk/halide_hooks.cpp replaces its weak functions.
 add_custom_command(
   OUTPUT halide_runtime.o
   COMMAND Halide::GenRT -r halide_runtime -e object -o . target=${SYLVITE_HOST_TARGET}
   VERBATIM)
-target_sources(sylvite_internal PRIVATE halide_hooks.cpp halide_runtime.o)
+target_sources(sylvite_internal PRIVATE halide_runtime.o)
 
+# Each operator's driver is compiled as one file, and so is the rest, because most of the time goes
+# into the same headers.
+set_target_properties(sylvite_internal PROPERTIES UNITY_BUILD ${SYLVITE_UNITY_BUILD}
+                      UNITY_BUILD_MODE GROUP)
+list(FILTER sources EXCLUDE REGEX "/(backends/[^/]*|halide_hooks.cpp)$")
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP core)
 foreach(op IN LISTS SYLVITE_OPERATORS)
-  sylvite_add_kernels(${op})
+  file(GLOB driver CONFIGURE_DEPENDS ops/${op}/*.cpp)
+  if(driver)
+    target_sources(sylvite_internal PRIVATE ${driver})
+    set_source_files_properties(${driver} PROPERTIES UNITY_GROUP ${op})
+  endif()
+  sylvite_add_kernels(${op} sylvite_internal)
+  # Nothing in a table is on the path of a warm call.
+  set_source_files_properties(${PROJECT_BINARY_DIR}/kernels/${op}/catalog.cpp PROPERTIES
+                              COMPILE_OPTIONS -O1)
 endforeach()
 target_sources(sylvite_internal PRIVATE ${PROJECT_BINARY_DIR}/kernels/catalogs.cpp)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Libraries.cmake)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+
+# What the tuner and sylvite_add_operator link a pack with. A pack is loaded into any program, so it
+# cannot need a sanitizer's runtime.
+set(pack_support "")
+foreach(name halide_hooks pack_entry)
+  add_library(sylvite_${name} OBJECT EXCLUDE_FROM_ALL sdk/${name}.cpp)
+  target_include_directories(sylvite_${name} PRIVATE ${PROJECT_SOURCE_DIR} include)
+  target_link_libraries(sylvite_${name} PRIVATE Halide::Runtime)
+  target_compile_options(sylvite_${name} PRIVATE -O2 -fno-sanitize=all)
+  list(APPEND pack_support ${PROJECT_BINARY_DIR}/generators/${name}.o)
+  add_custom_command(
+    OUTPUT ${PROJECT_BINARY_DIR}/generators/${name}.o
+    COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:sylvite_${name}>
+            ${PROJECT_BINARY_DIR}/generators/${name}.o
+    DEPENDS sylvite_${name} $<TARGET_OBJECTS:sylvite_${name}>
+    VERBATIM)
+endforeach()
+add_custom_target(sylvite_pack_support
+                  COMMAND ${CMAKE_COMMAND} -E copy_if_different halide_runtime.o
+                          ${CMAKE_CURRENT_SOURCE_DIR}/sdk/pack_exports.map
+                          ${PROJECT_BINARY_DIR}/generators
+                  DEPENDS ${pack_support} VERBATIM)
+add_dependencies(sylvite_pack_support sylvite_internal)
 
 # Every operator for Metal, in Halide's own ABI.
 set(metal ${PROJECT_BINARY_DIR}/metal)

@@ -56,7 +56,7 @@ void add_growth(const Device& device, const checker::BuiltOperator& op, const st
 }
 
 void add_all(const Device& device) {
-  for (const checker::BuiltOperator& op : checker::build_info().operators) {
+  for (const checker::BuiltOperator& op : checker::operators()) {
     for (const checker::BuiltWorkload& workload : op.workloads) {
       if ((workload.on == "gpu") != (device.is_gpu != 0)) continue;
       add("tuning", device, op.name, workload.name, [=](auto& state, const Context& context) {

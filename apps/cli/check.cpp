@@ -12,7 +12,7 @@
 namespace sylvite::cli {
 namespace {
 
-struct Options {
+struct CheckCommandLine {
   std::string device;
   std::vector<std::string> operators;
   std::string variants;
@@ -74,7 +74,22 @@ checker::NamePattern variants_pattern(const std::string& text) try {
   throw CLI::ValidationError("--variants", error.what());
 }
 
-void check_operators(const Options& options) {
+std::vector<std::string> operator_names(const std::vector<std::string>& given) {
+  std::vector<std::string> names;
+  for (const std::string& name_or_pack : given) {
+    try {
+      names.push_back(checker::add_operator(name_or_pack));
+    } catch (const Error&) {
+      throw;  // The pack is at fault, and not the command line.
+    } catch (const std::runtime_error& error) {
+      throw CLI::ValidationError("OPERATOR", error.what());
+    }
+  }
+  return names;
+}
+
+void check_operators(const CheckCommandLine& options) {
+  const std::vector<std::string> named = operator_names(options.operators);
   const auto [part, parts] = options.shard;
   if (part < 1 || part > parts)
     throw CLI::ValidationError("--shard", "takes i/n with i from 1 to n");
@@ -83,8 +98,7 @@ void check_operators(const Options& options) {
   describe(context.device());
   Findings findings;
   unsigned seen = 0;
-  for (const checker::BuiltOperator& op : checker::build_info().operators) {
-    const std::vector<std::string>& named = options.operators;
+  for (const checker::BuiltOperator& op : checker::operators()) {
     if (!named.empty() && std::count(named.begin(), named.end(), op.name) == 0) continue;
     std::vector<detail::Kernel> kernels;
     for (const detail::Kernel& kernel : checker::kernels_for(op, context.device())) {
@@ -110,11 +124,10 @@ void check_operators(const Options& options) {
       (options.variants.empty() ? "" : " whose variant matches '" + options.variants + "'"));
 }
 
-void define(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
-  std::vector<std::string> names;
-  for (const checker::BuiltOperator& op : checker::build_info().operators) names.push_back(op.name);
-  app.add_option("OPERATOR", options->operators, "All by default")->check(CLI::IsMember(names));
+void define_check(CLI::App& app) {
+  const auto options = std::make_shared<CheckCommandLine>();
+  app.add_option("OPERATOR", options->operators,
+                 "A name, or the pack of your own operator. All that are built in by default");
   add_device_option(app, options->device);
   app.add_option("--variants", options->variants,
                  "Only variants that match this regular expression")
@@ -128,7 +141,8 @@ void define(CLI::App& app) {
   app.callback([options] { check_operators(*options); });
 }
 
-const Command command("check", "Run every operator against its reference on a device", define);
+const Command check_command("check", "Run every operator against its reference on a device",
+                            define_check);
 
 }  // namespace
 }  // namespace sylvite::cli

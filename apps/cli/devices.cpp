@@ -18,8 +18,8 @@ void list_devices() {
   }
 }
 
-const Command command("devices", "List the usable devices, best first",
-                      [](CLI::App& app) { app.callback(list_devices); });
+const Command devices_command("devices", "List the usable devices, best first",
+                              [](CLI::App& app) { app.callback(list_devices); });
 
 }  // namespace
 }  // namespace sylvite::cli

@@ -21,18 +21,23 @@ std::string unpacked(const fs::path& file) {
   if (const auto found = known.find(file); found != known.end()) return found->second;
 
   const std::string name = "/proc/self/fd/" + std::to_string(memfd_create("kernel", MFD_CLOEXEC));
-  const OpenFile memory(name, O_WRONLY);
-  gzFile packed = gzopen(file.c_str(), "rb");
-  std::string chunk(1 << 16, '\0');
-  int count = 0;
-  while ((count = gzread(packed, chunk.data(), chunk.size())) > 0)
-    memory.write(chunk.substr(0, count));
-  if (gzclose(packed) != Z_OK || count < 0)
-    throw Failure(Status::compile, file.string() + " is damaged");
+  OpenFile(name, O_WRONLY).write(unpacked_library(file));
   return known[file] = name;
 }
 
 }  // namespace
+
+std::string unpacked_library(const fs::path& packed) {
+  gzFile file = gzopen(packed.c_str(), "rb");
+  std::string bytes;
+  std::string chunk(1 << 16, '\0');
+  int count = 0;
+  while ((count = gzread(file, chunk.data(), chunk.size())) > 0) bytes.append(chunk, 0, count);
+  if (gzclose(file) != Z_OK || count < 0) {
+    throw Failure(Status::compile, packed.string() + " is damaged");
+  }
+  return bytes;
+}
 
 void compress_library(const fs::path& library, const fs::path& packed) {
   const std::string bytes = read_file(library);

@@ -12,8 +12,11 @@ namespace sylvite::tune {
 
 void compress_library(const std::filesystem::path& library, const std::filesystem::path& packed);
 
-// A loaded library. It is never closed, because the runtime caches compiled GPU kernels by the
-// address of their source.
+// The library's bytes. Throws a Failure if the file is damaged.
+std::string unpacked_library(const std::filesystem::path& packed);
+
+// A loaded library of a user's own generator. It is never closed, because Halide's runtime caches
+// compiled GPU kernels by the address of their source.
 class CandidateLibrary {
  public:
   // A file that ends in .gz is unpacked into memory.

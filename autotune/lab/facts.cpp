@@ -25,7 +25,7 @@ Facts read_facts(const std::filesystem::path& file) {
   const auto number = [&](const std::string& name) { return parse_integer(name, text(name)); };
   return {text("code"),
           {number("block_threads"), number("shared_bytes"), number("float64") != 0,
-           number("cuda_capability")}};
+           number("cuda_capability"), number("warps") != 0}};
 }
 
 }  // namespace sylvite::tune

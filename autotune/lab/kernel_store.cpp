@@ -2,11 +2,12 @@
 
 #include "autotune/lab/candidate_library.h"
 #include "autotune/lab/facts.h"
+#include "autotune/lab/linker.h"
 #include "autotune/lab/process.h"
 #include "autotune/records/files.h"
 #include "autotune/records/names.h"
 #include "autotune/records/temporary_folder.h"
-#include "runtime/check/build_info.h"
+#include "sylvite/sdk/catalog.hpp"
 
 namespace sylvite::tune {
 namespace {
@@ -18,7 +19,8 @@ constexpr double compile_seconds = 300;
 
 std::vector<std::string> generator_arguments(const Task& task, const Setting& knobs) {
   std::vector<std::string> arguments = task.recipe.arguments;
-  arguments.push_back("target=" + task.recipe.target + "-no_runtime");
+  const char* features = uses_avx512(task, knobs) ? "-avx512-avx512_skylake" : "";
+  arguments.push_back("target=" + task.recipe.target + features + "-no_runtime");
   if (!task.recipe.foreign) {
     arguments.push_back("knobs=" + to_text(compiled_knobs(task, knobs)));
     return arguments;
@@ -50,7 +52,8 @@ fs::path KernelStore::library(const Task& task, const Setting& knobs) const {
   const bool is_default = compiled == compiled_knobs(task, task.defaults);
   if ((is_default && !task.recipe.foreign) || task.built_in.count(compiled) != 0) return {};
   std::vector<std::string> parts = generator_arguments(task, knobs);
-  parts.insert(parts.end(), {task.recipe.generator_hash, task.key.halide});
+  parts.insert(parts.end(), {task.recipe.generator_hash, task.key.halide, version(),
+                             std::to_string(sdk::abi_version)});
   return folder_ / (digest(parts) + ".so.gz");
 }
 
@@ -67,13 +70,13 @@ Outcome KernelStore::provide(const Task& task, const Setting& knobs, Deadline de
   const fs::path file = library(task, knobs);
   if (file.empty()) return {};
   const Recipe& recipe = task.recipe;
-  std::vector<std::string> link_options;
+  std::vector<std::string> link_options = pack_link_options();
   if (recipe.foreign) {
     const fs::path shared = runtime(task);
     Outcome made = make(shared, {recipe.generator, "-r", "candidate", "target=" + recipe.target},
-                        {"-Wl,-soname," + shared.filename().string()}, false, deadline);
+                        {"-soname", shared.filename()}, false, deadline);
     if (!made.ok()) return made;
-    link_options = {"-Wl,--no-as-needed", shared};
+    link_options = {"--no-as-needed", shared};
   }
   std::vector<std::string> generate = generator_arguments(task, knobs);
   generate.insert(generate.begin(), {recipe.generator, "-f", "candidate"});
@@ -108,9 +111,7 @@ Outcome KernelStore::make(const fs::path& library, std::vector<std::string> gene
     const fs::path linked = scratch.path() / "candidate.so";
     generate.insert(generate.end(), {"-e", "object", "-o", scratch.path()});
     if (with_facts) generate.push_back("side_files=" + (scratch.path() / "side").string());
-    std::vector<std::string> link{build_info().compiler,         "-shared", "-s", "-o", linked,
-                                  scratch.path() / "candidate.o"};
-    link.insert(link.end(), link_options.begin(), link_options.end());
+    const auto link = link_command(linked, scratch.path() / "candidate.o", link_options);
     std::string failure = run(generate, deadline);
     if (failure.empty()) failure = run(link, deadline);
     job.attempted = true;

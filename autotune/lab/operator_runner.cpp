@@ -8,13 +8,24 @@
 #include "runtime/check/staged_problem.h"
 #include "runtime/core/context.h"
 #include "runtime/core/device_fit.h"
+#include "runtime/packs/native_code.h"
 
 namespace sylvite::tune {
 namespace {
 
+const detail::NativeCode& loaded_candidate(const std::string& file) try {
+  static std::map<std::string, detail::NativeCode> known;
+  const auto found = known.find(file);
+  if (found != known.end()) return found->second;
+  return known.try_emplace(file, unpacked_library(file), file).first->second;
+} catch (const Error& error) {
+  throw Failure(Status::compile, error.what());
+}
+
 class OperatorRunner : public Runner {
  public:
-  explicit OperatorRunner(const RunnerSetup& setup) : context_(setup.device), op_(setup.op) {
+  explicit OperatorRunner(const RunnerSetup& setup)
+      : context_(setup.device), op_(add_operator(setup.op)) {
     const ProblemFactory factory = operator_named(op_).problems;
     for (const Choice& choice : dispatch(context_, op_, setup.call)) {
       defaults_.push_back(untuned_kernel(op_, choice.variant, context_.device()));
@@ -33,6 +44,9 @@ class OperatorRunner : public Runner {
     overrides.clear();
     for (const Candidate& candidate : lineup_) {
       forced_ += (forced_.empty() ? "" : ",") + candidate.variant;
+      if (candidate.needs_avx512 && !detail::cpu_has_avx512()) {
+        throw Failure(Status::limits, "it needs AVX-512, which this CPU lacks");
+      }
       const detail::Kernel kernel = kernel_of(candidate);
       const std::string shortfall = detail::shortfall(kernel, *context_.get());
       if (!shortfall.empty()) throw Failure(Status::limits, "it " + shortfall);
@@ -65,7 +79,7 @@ class OperatorRunner : public Runner {
         break;
       }
     } else {
-      const CandidateLibrary library(candidate.library, RTLD_LOCAL);
+      const detail::NativeCode& library = loaded_candidate(candidate.library);
       kernel.entry = library.function<int(void**)>("candidate_argv");
       kernel.metadata = library.function<const halide_filter_metadata_t*()>("candidate_metadata");
       kernel.needs = read_facts(facts_file(candidate.library)).needs;

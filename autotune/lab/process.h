@@ -9,12 +9,11 @@
 #include <vector>
 
 #include "autotune/lab/deadline.h"
+#include "runtime/programs/installation.h"
 
 namespace sylvite::tune {
 
-inline std::filesystem::path own_executable() {
-  return std::filesystem::read_symlink("/proc/self/exe");
-}
+using programs::own_executable;
 
 // The child's standard input is a socket for both directions. Its output is kept for `wait`.
 class Process {

@@ -15,7 +15,7 @@ namespace sylvite::tune {
 struct RunnerSetup {
   std::string device;
   std::string device_name;
-  std::string op;
+  std::string op;  // Its name, or its pack.
   std::string call;
   // Which sizes it holds: the workload's own, the small awkward ones, or both.
   bool timed = false;
@@ -30,6 +30,7 @@ struct Candidate {
   std::string knobs;
   std::string library;      // Empty for a built-in kernel.
   std::string built_knobs;  // For a built-in kernel, the knobs by which the catalog lists it.
+  bool needs_avx512 = false;
 };
 
 struct Failure : std::runtime_error {

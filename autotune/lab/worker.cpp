@@ -16,7 +16,7 @@ namespace sylvite::tune {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunnerSetup, device, device_name, op, call, timed, awkward,
                                    runtime, reference)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, variant, knobs, library, built_knobs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, variant, knobs, library, built_knobs, needs_avx512)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, detail, microseconds)
 
 namespace {
@@ -107,7 +107,7 @@ void Worker::kill() const {
 void serve() {
   const rlimit no_core_files{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_files);
-  // Each loaded candidate keeps a file descriptor open.
+  // Each loaded candidate of a user's own generator keeps a file descriptor open.
   rlimit descriptors{};
   getrlimit(RLIMIT_NOFILE, &descriptors);
   descriptors.rlim_cur = descriptors.rlim_max;

@@ -1,6 +1,7 @@
 #include "autotune/lab/worker_lab.h"
 
 #include "autotune/lab/parallel.h"
+#include "runtime/check/build_info.h"
 
 namespace sylvite::tune {
 
@@ -29,6 +30,8 @@ Outcome WorkerLab::ask(Worker& worker, const Task& task, Worker::Action action,
       throw std::runtime_error("its default fails to compile: " + reference.detail);
     setup.runtime = store_->runtime(task);
     setup.reference = store_->library(task, task.defaults);
+  } else if (const BuiltOperator& op = operator_named(task.key.op); !op.pack.empty()) {
+    setup.op = op.pack;
   }
   std::vector<Candidate> candidates;
   for (const auto& [owner, knobs] : lineup) {
@@ -36,7 +39,8 @@ Outcome WorkerLab::ask(Worker& worker, const Task& task, Worker::Action action,
     if (!compiled.ok()) return compiled;
     const auto built = owner->built_in.find(compiled_knobs(*owner, knobs));
     candidates.push_back({owner->key.variant, to_text(knobs), store_->library(*owner, knobs),
-                          built == owner->built_in.end() ? "" : built->second.knobs});
+                          built == owner->built_in.end() ? "" : built->second.knobs,
+                          uses_avx512(*owner, knobs)});
   }
   return worker.ask(setup, action, candidates, patience_, deadline);
 }

@@ -23,7 +23,7 @@ std::string read_file(const fs::path& file) {
   return content.str();
 }
 
-void replace_file(const fs::path& file, const std::string& content) {
+void replace_file(const fs::path& file, const std::string& content, fs::perms withheld) {
   // A rename would replace a symbolic link itself, and would ignore the old file's permissions.
   const fs::path target = fs::weakly_canonical(fs::absolute(file));
   const bool exists = fs::exists(target);
@@ -33,6 +33,7 @@ void replace_file(const fs::path& file, const std::string& content) {
   const OpenFile draft(draft_name, O_WRONLY | O_CREAT);
   draft.write(content);
   if (exists) fs::permissions(draft_name, fs::status(target).permissions());
+  if (withheld != fs::perms::none) fs::permissions(draft_name, withheld, fs::perm_options::remove);
   draft.sync();
   fs::rename(draft_name, target);
 }

@@ -108,8 +108,9 @@ bool measure_tasks(std::vector<Task> tasks, const DeviceInfo& device,
       const Setting incumbent = current_best(task, device, records, lab, budget, progress);
       keep_shard(task.space, options.shard);
 
-      const Deadline share =
-          budget.within(budget.seconds_left() / static_cast<double>(tasks.size() - i));
+      double weight_left = 0;
+      for (std::size_t later = i; later < tasks.size(); ++later) weight_left += tasks[later].weight;
+      const Deadline share = budget.within(budget.seconds_left() * (task.weight / weight_left));
       Session session(task, incumbent, lab, log);
       // If the default's code has changed, the log's older trials are in another history, and this
       // one is empty.

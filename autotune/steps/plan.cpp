@@ -35,6 +35,16 @@ Recipe recipe_for(const fs::path& generator, const std::string& name, const Devi
   return {fs::absolute(generator).lexically_normal(), hash, target, arguments, false};
 }
 
+// An operator's pack has its generator beside it.
+Recipe recipe_for(const BuiltOperator& op, const std::string& variant, const std::string& spec,
+                  const DeviceInfo& device) {
+  const fs::path folder = op.pack.empty() ? programs::tools_folder() : op.pack.parent_path();
+  Recipe recipe =
+      recipe_for(folder / (op.name + "_generator"), op.variants.at(variant).generator, device);
+  recipe.arguments.push_back("spec=" + spec);
+  return recipe;
+}
+
 std::vector<BuiltWorkload> workloads_for(const BuiltOperator& op, const Request& request,
                                          const DeviceInfo& device) {
   std::vector<BuiltWorkload> chosen;
@@ -64,9 +74,7 @@ Task operator_task(const BuiltOperator& op, const BuiltWorkload& workload, const
   task.key.call = to_text(parse_assignments(workload.call));
   task.key.size = choice.size;
   task.spec = choice.spec;
-  task.recipe = recipe_for(own_executable().parent_path() / op.generator,
-                           op.variants.at(choice.variant).generator, device);
-  task.recipe.arguments.push_back("spec=" + choice.spec);
+  task.recipe = recipe_for(op, choice.variant, choice.spec, device);
   task.key.default_code = default_kernel(op.name, choice.variant, posing_as(device).device()).code;
   for (const Knob& knob : op.knobs.declared(choice.spec, device.limits.backend)) {
     Axis& axis = task.space.axes.emplace_back(Axis{knob.name, {}});
@@ -99,25 +107,45 @@ void adopt_catalog(Task& task, const Device& device) {
   task.defaults = completed(parse_assignments(untuned.knobs), task);
 }
 
+void add_tasks(std::vector<Task>& tasks, const BuiltOperator& op, const BuiltWorkload& workload,
+               const Request& request, const DeviceInfo& device) {
+  const NamePattern variants(request.variants);
+  const bool offers_avx512 =
+      request.native && device.limits.backend == SYLVITE_CPU && device.architecture == "x86-64-v3";
+  for (const Choice& choice : dispatch(posing_as(device), op.name, workload.call)) {
+    if (!variants.matches(choice.variant)) continue;
+    Task task = operator_task(op, workload, choice, device);
+    require_generator(task);
+    if (offers_avx512) task.space.axes.push_back({avx512_knob, {"0", "1"}});
+    task.space = Space::product(task.space.axes);
+    if (task.space.points.size() > 1) tasks.push_back(std::move(task));
+  }
+}
+
+// Sifting a variant's candidates is slow, and gives the same for each of its workloads.
+void fit_all(std::vector<Task>& tasks, const DeviceInfo& device) {
+  static std::map<std::string, Space> sifted;
+  for (Task& task : tasks) {
+    if (sifted.count(task.key.variant) != 0) task.space.points.clear();
+    stamp_build(task, device);
+    fit_to_device(task, device);
+    task.space = sifted.emplace(task.key.variant, task.space).first->second;
+  }
+}
+
 std::vector<Task> operator_tasks(const Request& request, const DeviceInfo& device) {
   std::vector<std::string> names = request.operators;
   require(request.workloads.empty() || names.size() == 1, "--workload needs exactly one --op");
   if (names.empty()) {
-    for (const BuiltOperator& op : build_info().operators) names.push_back(op.name);
+    for (const BuiltOperator& op : operators()) names.push_back(op.name);
   }
-  const NamePattern variants(request.variants);
+  [[maybe_unused]] const NamePattern checked_first(request.variants);
   std::vector<Task> tasks;
   for (const std::string& name : names) {
     const BuiltOperator& op = operator_named(name);
     for (const BuiltWorkload& workload : workloads_for(op, request, device)) {
       try {
-        for (const Choice& choice : dispatch(posing_as(device), name, workload.call)) {
-          if (!variants.matches(choice.variant)) continue;
-          Task task = operator_task(op, workload, choice, device);
-          require_generator(task);
-          task.space = Space::product(task.space.axes);
-          if (task.space.points.size() > 1) tasks.push_back(std::move(task));
-        }
+        add_tasks(tasks, op, workload, request, device);
       } catch (const std::exception& error) {
         throw std::runtime_error("workload " + workload.name + " of " + name + ": " + error.what());
       }
@@ -160,16 +188,41 @@ std::vector<Task> plan_tasks(const Request& request, const DeviceInfo& device) {
   std::vector<Task> tasks = request.generator.empty() ? operator_tasks(request, device)
                                                       : std::vector{foreign_task(request, device)};
   require(!tasks.empty(), "no kernel of these workloads has knobs to tune on ", device.id);
-  // Sifting a variant's candidates is slow, and gives the same for each of its workloads.
-  std::map<std::string, Space> sifted;
-  for (Task& task : tasks) {
-    const auto known = sifted.find(task.key.variant);
-    if (known != sifted.end()) task.space.points.clear();
-    stamp_build(task, device);
-    fit_to_device(task, device);
-    task.space = sifted.emplace(task.key.variant, task.space).first->second;
-  }
+  fit_all(tasks, device);
   return tasks;
+}
+
+std::vector<Task> plan_call(const std::string& op, const std::string& call, bool native,
+                            const DeviceInfo& device) {
+  Request request;
+  request.native = native;
+  std::vector<Task> tasks;
+  add_tasks(tasks, operator_named(op), {call, "", call}, request, device);
+  fit_all(tasks, device);
+  return tasks;
+}
+
+Task task_to_compile(const Key& key) {
+  const BuiltOperator& op = operator_named(key.op);
+  for (const detail::Kernel& kernel : op.catalog->kernels) {
+    const bool other_level = key.backend == "cpu" && key.architecture != kernel.instruction_set;
+    if (key.variant != kernel.variant || key.backend != detail::name_of(kernel.backend) ||
+        other_level) {
+      continue;
+    }
+    // A variant's default comes first in the catalog.
+    Task task;
+    task.key = key;
+    task.key.default_code = kernel.code;
+    task.spec = kernel.spec;
+    const DeviceInfo device{"", key.device, key.architecture, widest_limits(kernel.backend)};
+    task.recipe = recipe_for(op, key.variant, task.spec, device);
+    stamp_build(task, device);
+    task.defaults = completed({}, task);
+    task.built_in[compiled_knobs(task, task.defaults)] = {"", kernel.code};
+    return task;
+  }
+  throw std::runtime_error("this build has no such variant for " + key.backend);
 }
 
 Task task_of_record(const Key& key, const DeviceInfo& device) {
@@ -215,6 +268,8 @@ bool generator_takes(const Task& task, const Setting& knobs, const DeviceInfo& d
 
 Setting completed(Setting knobs, const Task& task) {
   if (task.recipe.foreign) return knobs;
+  const std::vector<Axis>& axes = task.space.axes;
+  if (!axes.empty() && axes.back().name == avx512_knob) knobs.emplace(avx512_knob, "0");
   for (const BackendTraits& backend : all_backends) {
     if (task.key.backend != backend.name) continue;
     for (const Knob& knob : operator_named(task.key.op).knobs.declared(task.spec, backend.id)) {

@@ -15,13 +15,21 @@ struct Request {
   std::string variants;                // A regular expression.
   std::filesystem::path generator;     // With `space`, a user's own in place of operators.
   std::filesystem::path space;
+  bool native = false;  // Whether a CPU's candidates may also use AVX-512.
 };
 
 // Each with every candidate that its generator takes. A workload's tasks are adjacent.
 std::vector<Task> plan_tasks(const Request& request, const DeviceInfo& device);
 
+// The same for one call of an operator. There are none if no kernel of the call has knobs.
+std::vector<Task> plan_call(const std::string& op, const std::string& call, bool native,
+                            const DeviceInfo& device);
+
 // The task that a record is the winner of, with no candidates. Throws if this build has none.
 Task task_of_record(const Key& key, const DeviceInfo& device);
+// The same with only what it takes to compile the record, which is no device. Only the default
+// schedule counts as built in.
+Task task_to_compile(const Key& key);
 void require_generator(const Task& task);
 
 // Whether the knobs are valid together. Whether they also fit the device is known only from their

@@ -21,6 +21,22 @@ std::string why_invalid(const Task& task, const Setting& knobs, const DeviceInfo
 
 }  // namespace
 
+std::pair<double, double> time_in_turns(Lab& lab, const Lineup& first, const Lineup& second,
+                                        Deadline budget) {
+  constexpr int rounds = 15;
+  const std::array lineups{first, second};
+  std::array<std::vector<double>, 2> times;
+  for (int round = 0; round < rounds; ++round) {
+    // The two take turns to go first.
+    for (const int side : {round % 2, 1 - (round % 2)}) {
+      const Outcome outcome = lab.time(*first.front().task, lineups.at(side), budget);
+      if (!outcome.ok()) throw std::runtime_error("timing it " + failure_text(outcome));
+      times.at(side).push_back(outcome.microseconds);
+    }
+  }
+  return {median(times[0]), median(times[1])};
+}
+
 void Rematch::add(Record record, const DeviceInfo& device) {
   const Task task = task_of_record(record.key, device);
   record.knobs = completed(record.knobs, task);
@@ -89,20 +105,10 @@ void Rematch::check(Lab& lab, Deadline budget) {
 
 void Rematch::time(Lab& lab, Deadline budget) {
   if (!has_tuning()) return;
-  constexpr int rounds = 15;
-  const std::array lineups{tuned(), untuned()};
-  std::array<std::vector<double>, 2> times;
-  for (int round = 0; round < rounds; ++round) {
-    // The two take turns to go first.
-    for (const int side : {round % 2, 1 - (round % 2)}) {
-      const Outcome outcome = lab.time(tasks_.front(), lineups.at(side), budget);
-      if (!outcome.ok()) throw std::runtime_error("timing it " + failure_text(outcome));
-      times.at(side).push_back(outcome.microseconds);
-    }
-  }
+  const auto [tuned_time, default_time] = time_in_turns(lab, tuned(), untuned(), budget);
   for (Record& record : records_) {
-    record.microseconds = median(times[0]);
-    record.default_microseconds = median(times[1]);
+    record.microseconds = tuned_time;
+    record.default_microseconds = default_time;
   }
 }
 

@@ -9,6 +9,10 @@
 
 namespace sylvite::tune {
 
+// The median microseconds of two checked lineups of one workload, timed in turns.
+std::pair<double, double> time_in_turns(Lab& lab, const Lineup& first, const Lineup& second,
+                                        Deadline budget);
+
 // Any step may throw OutOfTime, or std::runtime_error if the workload cannot be run at all.
 class Rematch {
  public:

@@ -124,22 +124,37 @@ void merge(std::vector<Record>& records, const Result& result, const std::vector
   if (!current || refuted || raced || faster) *old = record;
 }
 
+void drop_ties(std::vector<Record>& records, const Key& winner) {
+  const auto ties = [&](const Record& record) {
+    return record.key.ties_with(winner) && !record.key.same_slot(winner);
+  };
+  records.erase(std::remove_if(records.begin(), records.end(), ties), records.end());
+}
+
 }  // namespace
 
-bool select_winners(const std::vector<fs::path>& logs, const fs::path& out) {
+bool select_winners(const std::vector<fs::path>& logs, const fs::path& out,
+                    const std::vector<Task>* only) {
   const std::vector<fs::path> files = log_files(logs);
   fs::create_directories(out);
   // Shards that share a folder may finish together.
   const OpenFile folder(out, O_RDONLY);
   folder.lock(true);
   const Histories histories = read_logs(files);
-  const std::vector<Result> results = without_slowdowns(results_of(histories));
+  std::vector<Result> results = without_slowdowns(results_of(histories));
+  const auto is_passed_over = [&](const Result& result) {
+    return only && std::none_of(only->begin(), only->end(), [&](const Task& task) {
+             return task.key.same_slot(result.history->key);
+           });
+  };
+  results.erase(std::remove_if(results.begin(), results.end(), is_passed_over), results.end());
 
   std::map<fs::path, std::vector<Record>> tunings;
   for (const Result& result : results) {
     const fs::path file = tuning_file_for(out, result.history->key.device);
     if (tunings.count(file) == 0) tunings[file] = read_tuning_file(file);
     merge(tunings[file], result, results);
+    if (only && result.verdict) drop_ties(tunings[file], result.history->key);
   }
   for (const auto& [file, records] : tunings) {
     if (records.empty() && !fs::exists(file)) continue;

@@ -15,8 +15,10 @@
 
 namespace sylvite {
 
-// `Derived` declares its inputs and outputs, and has `void define_and_schedule()`. The build turns
-// the names and types of those into the struct that a driver launches the kernel with.
+// `Derived` declares its inputs and outputs, whose names and types the build turns into the class
+// that a driver launches the kernel with. It has `define_algorithm()`, `schedule_for_gpu()` and
+// `schedule_for_cpu()`, and the first alone then makes its reference. A generator whose algorithm
+// depends on its knobs may have `define_and_schedule()` instead.
 template <class Derived, class Spec, class Knobs>
 // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): Halide constructs the derived class.
 class OperatorGenerator : public Halide::Generator<Derived> {
@@ -28,8 +30,10 @@ class OperatorGenerator : public Halide::Generator<Derived> {
   Halide::GeneratorParam<bool> trusts_launcher{"trusts_launcher", false};
   Halide::GeneratorParam<bool> compress{"compress", false};
   Halide::GeneratorParam<std::string> side_files{"side_files", ""};
+  Halide::GeneratorParam<bool> unscheduled{"unscheduled", false};
 
   void generate() {
+    if (unscheduled) return static_cast<Derived*>(this)->define_algorithm();
     KnobList list(knob_text.value());
     refuse_if_invalid(list.resolve<Knobs>(spec(), backend().id), list.text());
     static_cast<Derived*>(this)->define_and_schedule();
@@ -43,6 +47,16 @@ class OperatorGenerator : public Halide::Generator<Derived> {
     compile_with(this->get_pipeline(), this->get_target(), passes_, options);
   }
 
+  void define_and_schedule() {
+    auto& derived = *static_cast<Derived*>(this);
+    derived.define_algorithm();
+    if (backend().runs_in_blocks) return derived.schedule_for_gpu();
+    derived.schedule_for_cpu();
+  }
+  static void define_algorithm() { lacks("define_algorithm"); }
+  static void schedule_for_gpu() { lacks("schedule_for_gpu"); }
+  static void schedule_for_cpu() { lacks("schedule_for_cpu"); }
+
   [[nodiscard]] const BackendTraits& backend() const { return backend_of(this->get_target()); }
   [[nodiscard]] Machine machine() const { return Machine(this->get_target()); }
   [[nodiscard]] Spec spec() const { return SpecFields::parse<Spec>(spec_text.value()); }
@@ -53,6 +67,10 @@ class OperatorGenerator : public Halide::Generator<Derived> {
   [[nodiscard]] Passes& passes() { return passes_; }
 
  private:
+  static void lacks(const std::string& method) {
+    throw std::invalid_argument("the generator has no " + method + "()");
+  }
+
   // Some knobs are valid only on a small device, which has no room for a better choice.
   void refuse_if_invalid(const Knobs& values, const std::string& text) const {
     if (values.valid(spec(), widest_limits(backend().id))) return;

@@ -36,12 +36,14 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--variants", default="")
         command.add_argument("--full", choices=["none", "sample", "all"], default="none")
 
-    arguments = commands.add_parser("arguments", help="write an operator's classes of arguments")
+    arguments = commands.add_parser("headers", help="write an operator's headers")
     catalog = commands.add_parser("catalog", help="write the table of an operator's kernels")
     for command in [arguments, catalog]:
         command.add_argument("operator")
         command.add_argument("generator", type=Path)
-    arguments.add_argument("header", type=Path)
+    arguments.add_argument("folder", type=Path)
+    for command in [configure, arguments]:
+        command.add_argument("--project", default="")
     catalog.add_argument("folders", type=Path, nargs="+")
 
     generate = commands.add_parser("tuned", help="run a generator with a tuning's knobs")
@@ -61,8 +63,9 @@ def _run(given: argparse.Namespace) -> int:
         write_if_changed(
             given.file, emit.emit_calls(variants, given.backend, tuning, given.workload)
         )
-    elif given.step == "arguments":
-        library.write_arguments(given.operator, given.generator, given.header)
+    elif given.step == "headers":
+        manifest = Manifest(given.operator, given.project)
+        library.write_headers(manifest, given.generator, given.folder)
     elif given.step == "catalog":
         library.write_catalog(given.operator, given.generator, given.folders)
     elif given.library:

@@ -1,12 +1,14 @@
-"""Writes the tables of runtime/core/catalog.h."""
+"""Writes the tables of sylvite/sdk/catalog.hpp and runtime/core/catalog.h."""
 
 from pathlib import Path
 
 from .facts import read_facts
-from .manifest import Manifest, assignments
+from .function_tables import c_definition, function_row
+from .functions import functions_of
+from .manifest import Manifest, Variant, assignments
 from .plan import Row
 from .signatures import Signatures
-from .text import cpp_string
+from .text import Arrays, cpp_string, generated_declarations
 from .tunings import Record
 
 # Release 0.1 shipped tunings from these devices. Programs may name them to set_tunings, even
@@ -22,13 +24,11 @@ RELEASED_DEVICES = [
 NEEDS = ["block_threads", "shared_bytes", "float64", "cuda_capability", "warps"]
 
 
-def operator_catalog(
-    operator: str, rows: list[Row], signatures: Signatures, folders: list[Path], halide: str
-) -> str:
-    """The facts of each row's function are in the first of `folders` that has them."""
-    symbols: dict[str, None] = {}
-    slots: dict[str, str] = {}
-    lines = []
+def _kernel_rows(
+    rows: list[Row], signatures: Signatures, folders: list[Path], halide: str, arrays: Arrays
+) -> tuple[list[str], list[str]]:
+    """Returns the rows of the table, and the symbols that they name."""
+    symbols, lines = [], []
     tuned: set[tuple[str, ...]] = set()
     for row in rows:
         function, variant, record = row.function, row.function.variant, row.record
@@ -44,30 +44,72 @@ def operator_catalog(
         code = 'nullptr, nullptr, "", {}'
         if "refusal" not in facts:
             symbol = facts.get("alias", function.symbol)
-            symbols[symbol] = None
+            symbols.append(symbol)
             needs = [facts[name] for name in NEEDS]
             code = f'{symbol}_argv, {symbol}_metadata, "{facts["code"]}", {{{", ".join(needs)}}}'
-        slots[variant.name] = ", ".join(map(str, signatures.slots_of(variant)))
+        slots = arrays.add("ArgumentSlot", list(map(str, signatures.slots_of(variant))))
         knobs = assignments(record.knobs) if record else function.knobs
         lines.append(
-            f'    {{"{variant.name}", "{variant.spec}", SYLVITE_{function.backend.upper()}, '
-            f'"{function.instruction_set}", {{"{variant.generator}", {variant.name}_slots}}, '
-            f'"{knobs}", {code}, {{{_tuning(record, facts, halide) if record else ""}}}}},\n'
+            f'{{"{variant.name}", "{variant.spec}", SYLVITE_{function.backend.upper()}, '
+            f'"{function.instruction_set}", {{"{variant.generator}", {slots}}}, '
+            f'"{knobs}", {code}, {{{_tuning(record, facts, halide) if record else ""}}}}}'
         )
+    return lines, symbols
 
-    return (
-        f"// Generated from generators/{operator}/variants.json and the tuning files.\n"
-        '#include "runtime/core/catalog.h"\n\nextern "C" {\n'
-        + "".join(
-            f"int {s}_argv(void**);\nconst halide_filter_metadata_t* {s}_metadata();\n"
-            for s in symbols
-        )
-        + "}\n\nnamespace sylvite::detail {\n\n"
-        + "".join(f"constexpr ArgumentSlot {v}_slots[] = {{{s}}};\n" for v, s in slots.items())
-        + f"\nconst Catalog& {operator}_catalog() {{\n"
-        + f'  static const auto* catalog = new Catalog{{"{operator}", {{\n{"".join(lines)}  }}}};\n'
-        + "  return *catalog;\n}\n\n}  // namespace sylvite::detail\n"
-    )
+
+def operator_catalog(
+    manifest: Manifest,
+    variants: list[Variant],
+    rows: list[Row],
+    signatures: Signatures,
+    folders: list[Path],
+    halide: str,
+) -> str:
+    """The facts of each row's function are in the first of `folders` that has them."""
+    operator = manifest.operator
+    functions = functions_of(manifest, signatures)
+    arrays = Arrays()
+    kernels, symbols = _kernel_rows(rows, signatures, folders, halide, arrays)
+    variant_rows = [
+        f'{{"{v.name}", "{v.generator}", {str("metal" in v.backends).lower()}}}'
+        for v in variants
+        if v.backends
+    ]
+    workloads = [
+        "{" + ", ".join(map(cpp_string, [w.name, w.on, w.call])) + "}" for w in manifest.workloads
+    ]
+    built = {variant.name for variant in variants}
+    tables = [
+        arrays.add("Kernel", kernels),
+        arrays.add("Variant", variant_rows),
+        arrays.add("Workload", workloads),
+        arrays.add("Function", [function_row(f, operator, built, arrays) for f in functions]),
+    ]
+    includes = [manifest.knobs_header, "sylvite/sdk/catalog.hpp"]
+    if functions:
+        includes += [f"generated/{operator}_arguments.h", f"sylvite/{operator}.h"]
+    included = "".join(f'#include "{header}"\n' for header in includes)
+    definitions = "".join(c_definition(f, operator, i) for i, f in enumerate(functions))
+    return f"""// Generated from the manifest of {operator}, and the tuning files.
+#include <cmath>
+
+{included}
+{generated_declarations(symbols)}
+namespace sylvite::{operator}_tables {{
+
+using namespace sdk;
+
+{arrays.text}
+static std::atomic<const void*> dispatch{{nullptr}};
+constexpr Catalog catalog{{abi_version, "{operator}", {", ".join(tables)},
+                          rules_of<{operator}::Spec, {operator}::Knobs>(), &dispatch}};
+
+}}  // namespace sylvite::{operator}_tables
+
+namespace sylvite::detail {{
+const sdk::Catalog& {operator}_catalog() {{ return {operator}_tables::catalog; }}
+}}
+{definitions}"""
 
 
 def _tuning(record: Record, facts: dict[str, str], halide: str) -> str:
@@ -114,4 +156,31 @@ const std::vector<TunedDevice>& tuned_devices() {{
 }}
 
 }}  // namespace sylvite::detail
+"""
+
+
+def checker_operators(manifests: list[Manifest], with_problems: list[str]) -> str:
+    """`with_problems` are the operators that have test problems written by hand."""
+    declarations, rows = "", ""
+    for manifest in manifests:
+        name = manifest.operator
+        if name in with_problems:
+            declarations += f"namespace checker {{ ProblemFactory {name}_problems(); }}\n"
+            declarations += f"namespace detail {{ const Catalog& {name}_catalog(); }}\n"
+            rows += f"      {{detail::{name}_catalog(), {name}_problems()}},\n"
+        elif manifest.functions:
+            declarations += f"namespace detail {{ const sdk::Operator& {name}_operator(); }}\n"
+            rows += f"      BuiltOperator(detail::{name}_operator()),\n"
+    return f"""// Generated from SYLVITE_OPERATORS.
+#include "runtime/check/build_info.h"
+
+namespace sylvite {{
+
+{declarations}
+std::deque<checker::BuiltOperator> checker::built_in_operators() {{
+  return {{
+{rows}  }};
+}}
+
+}}  // namespace sylvite
 """

@@ -1,4 +1,6 @@
-"""Reads generators/<operator>/variants.json. docs/architecture.md gives the format."""
+"""Reads an operator's variants.json. docs/architecture.md gives the format."""
+
+from __future__ import annotations
 
 import itertools
 import json
@@ -15,6 +17,11 @@ GENERATORS = Path(__file__).resolve().parent.parent
 def assignments(values: dict[str, Any]) -> str:
     """The text form of a spec or of knobs: "name:value,name:value"."""
     return ",".join(f"{name}:{value}" for name, value in sorted(values.items()))
+
+
+def fields_of(text: str) -> dict[str, str]:
+    """The inverse of `assignments`."""
+    return dict(item.split(":", 1) for item in text.split(",") if item)
 
 
 @dataclass(frozen=True)
@@ -37,9 +44,13 @@ class Workload:
 
 
 class Manifest:
-    def __init__(self, operator: str) -> None:
+    def __init__(self, operator: str, project: str = "") -> None:
+        """`project` is the folder of an operator that is outside sylvite's sources."""
         self.operator = operator
-        self.file = GENERATORS / operator / "variants.json"
+        self.file = (Path(project) if project else GENERATORS / operator) / "variants.json"
+        self.knobs_header = "knobs.h" if project else f"schedules/{operator}/knobs.h"
+        if project and not self.file.is_file():
+            raise PlanError(f"The operator {operator} has no manifest, {self.file}")
         if not self.file.is_file():
             raise PlanError(
                 f"There is no operator '{operator}'; there are {', '.join(operators())}"
@@ -48,6 +59,7 @@ class Manifest:
             content = json.loads(self.file.read_bytes())
             self.needs: list[str] = content.get("needs", [])
             self.retired: list[str] = content.get("retired", [])
+            self.functions: dict[str, Any] = {**content.get("functions", {})}
             self._entries = [
                 _expand(entry, content.get("fallbacks", [])) for entry in content["variants"]
             ]
@@ -55,8 +67,11 @@ class Manifest:
                 Workload(workload["name"], workload["on"], assignments(workload["call"]))
                 for workload in content.get("workloads", [])
             ]
-        except (ValueError, KeyError, TypeError, re.error) as error:
-            raise PlanError(f"The manifest {self.file} is damaged: {error!r}") from error
+        except (ValueError, KeyError, TypeError, AttributeError, re.error) as error:
+            raise self.damaged(repr(error)) from error
+
+    def damaged(self, reason: str) -> PlanError:
+        return PlanError(f"The manifest {self.file} is damaged: {reason}")
 
     def variants(self, full: str = "all", pattern: str = "") -> list[Variant]:
         """In the order that dispatch tries them. `full` is "none", "sample" or "all"."""
@@ -90,6 +105,8 @@ def _expand(entry: dict[str, Any], fallbacks: list[dict[str, Any]]) -> list[Vari
     variants = []
     for spec in specs:
         name = entry["name"].format(**spec)
+        if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
+            raise ValueError(f"the variant's name {name} is not a C identifier")
         fallback: dict[str, int] = next(
             (f["knobs"] for f in fallbacks if re.search(f["variants"], name)), {}
         )

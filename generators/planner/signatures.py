@@ -2,7 +2,7 @@
 
 Numbered arguments share a setter: `tap_3` becomes `tap(3, value)`, and `up1_row_5` becomes
 `up_row(1, 5, value)`. One class serves all of a generator's variants, so it has the union of their
-arguments. runtime/core/arguments.h has the base class.
+arguments. sylvite/sdk/arguments.hpp has the base class.
 """
 
 import math
@@ -13,6 +13,21 @@ from pathlib import Path
 
 from .errors import PlanError
 from .manifest import Variant
+from .text import camel_case
+
+
+@dataclass(frozen=True)
+class Argument:
+    """One of a generated function's, as generators/compiler/main.cpp prints it."""
+
+    role: str  # "input", "output" or "scalar".
+    type: str  # A scalar's C type, or a buffer's type as Halide names it.
+    rank: int = 0
+
+    @staticmethod
+    def parse(text: str) -> "Argument":
+        role, kind, rank = text.split(":")
+        return Argument(role, kind, int(rank))
 
 
 @dataclass
@@ -24,12 +39,12 @@ class Setter:
 
 
 class ArgumentClass:
-    def __init__(self, generator: str, signatures: list[dict[str, str]]) -> None:
+    def __init__(self, generator: str, signatures: list[dict[str, Argument]]) -> None:
         self.generator = generator
         self.setters: dict[str, Setter] = {}
         for signature in signatures:
-            for argument, kind in signature.items():
-                self._add(argument, kind)
+            for name, argument in signature.items():
+                self._add(name, argument.type if argument.role == "scalar" else "buffer")
         # Buffers and scalars are stored apart, and each kind numbers its slots from zero.
         self.buffers = self.scalars = 0
         for setter in self.setters.values():
@@ -60,8 +75,8 @@ class ArgumentClass:
         return setter.first_slot + offset
 
     def declaration(self) -> str:
-        name = "".join(word.capitalize() for word in self.generator.split("_")) + "Arguments"
-        text = f"class {name} : public NamedArguments<{self.buffers}, {self.scalars}> {{\n"
+        name = camel_case(self.generator) + "Arguments"
+        text = f"class {name} : public sdk::NamedArguments<{self.buffers}, {self.scalars}> {{\n"
         text += f' public:\n  {name}() : NamedArguments("{self.generator}") {{}}\n\n'
         for setter in self.setters.values():
             axes = "ijk"[: len(setter.extents)]
@@ -69,10 +84,11 @@ class ArgumentClass:
             offset = "0"
             for position, axis in enumerate(axes):
                 extent = setter.extents[position]
-                offset = f"({offset} * {extent} + checked({axis}, {extent}))"
-            kind = "const Tensor&" if setter.type == "buffer" else f"Exactly<{setter.type}>"
+                offset = f"({offset} * {extent} + NamedArguments::checked({axis}, {extent}))"
+            kind = "const Tensor&" if setter.type == "buffer" else f"sdk::Exactly<{setter.type}>"
             text += f"  {name}& {setter.name}({indices}{kind} value) {{\n"
-            text += f"    set({setter.first_slot} + {offset}, value);\n    return *this;\n  }}\n"
+            text += f"    NamedArguments::set({setter.first_slot} + {offset}, value);\n"
+            text += "    return *this;\n  }\n"
         return text + "};\n"
 
 
@@ -87,10 +103,10 @@ class Signatures:
         if result.returncode != 0:
             raise PlanError(f"{program} cannot list its arguments: {result.stderr}")
         lines = iter(result.stdout.splitlines())
-        self._arguments = {
-            variant.name: dict(word.split("=") for word in next(lines).split())
-            for variant in variants
-        }
+        self._arguments: dict[str, dict[str, Argument]] = {}
+        for variant in variants:
+            words = (word.split("=") for word in next(lines).split())
+            self._arguments[variant.name] = {name: Argument.parse(text) for name, text in words}
         self._classes = {
             generator: ArgumentClass(
                 generator, [self._arguments[v.name] for v in variants if v.generator == generator]
@@ -102,14 +118,11 @@ class Signatures:
         """For each parameter of the variant's function, in order."""
         return [self._classes[variant.generator].slot_of(a) for a in self._arguments[variant.name]]
 
-    def header(self, operator: str) -> str:
-        return (
-            f"// Generated from the arguments of generators/{operator}/generator.cpp.\n"
-            '#pragma once\n\n#include "runtime/core/arguments.h"\n\n'
-            "// NOLINTBEGIN\nnamespace sylvite::detail {\n\n"
-            + "\n".join(each.declaration() for each in self._classes.values())
-            + "\n}  // namespace sylvite::detail\n// NOLINTEND\n"
-        )
+    def arguments_of(self, variant: Variant) -> dict[str, Argument]:
+        return self._arguments[variant.name]
+
+    def declarations(self) -> str:
+        return "\n".join(each.declaration() for each in self._classes.values())
 
 
 def _split(argument: str) -> tuple[str, list[int]]:

@@ -65,7 +65,8 @@ def _record(file: Path, record: Any) -> Record:
     return Record(
         file=str(file),
         size=float(size),
-        knobs=knobs,
+        # A library must run on every CPU of its level, so only a pack follows this knob.
+        knobs={name: value for name, value in knobs.items() if name != "avx512"},
         code=_field(record, "code", str) if "code" in record else "",
         **{key: _field(record, key, str) for key in texts},
     )

@@ -52,6 +52,18 @@ struct Knob {
   std::vector<int> allowed;
 };
 
+inline std::string text_of(const std::vector<Knob>& knobs) {
+  std::string joined;
+  for (const Knob& knob : knobs) {
+    joined += (joined.empty() ? "" : ",") + knob.name + ":" + std::to_string(knob.value);
+  }
+  return joined;
+}
+
+// A knob that `sylvite-tune --native` adds to every CPU kernel. No schedule declares it, because it
+// chooses the target that the kernel is compiled for.
+inline constexpr const char* avx512_knob = "avx512";
+
 // Sets each declared member to its given or default value, and records the declaration.
 class KnobList {
  public:
@@ -71,19 +83,16 @@ class KnobList {
   Knobs resolve(const Spec& spec, sylvite_backend backend) {
     Knobs knobs;
     knobs.declare(spec, backend, *this);
+    if (int unused = 0; backend == SYLVITE_CPU && given_.count(avx512_knob) != 0) {
+      (*this)(avx512_knob, unused, 0, {0, 1});
+    }
     if (!given_.empty()) throw std::invalid_argument("there is no knob " + given_.begin()->first);
     return knobs;
   }
 
   [[nodiscard]] const std::vector<Knob>& declared() const { return declared_; }
 
-  [[nodiscard]] std::string text() const {
-    std::string joined;
-    for (const Knob& knob : declared_) {
-      joined += (joined.empty() ? "" : ",") + knob.name + ":" + std::to_string(knob.value);
-    }
-    return joined;
-  }
+  [[nodiscard]] std::string text() const { return text_of(declared_); }
 
  private:
   Assignments given_;

@@ -1,6 +1,8 @@
-// The operators, variants and workloads of this build. CMake fills in build_info.cpp.in.
+// The operators that this program can check and tune: those of the build, and those it has loaded.
 #pragma once
 
+#include <deque>
+#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
@@ -11,11 +13,6 @@
 
 namespace sylvite::checker {
 
-struct BuiltVariant {
-  std::string generator;  // Its registered name.
-  bool on_metal;
-};
-
 struct BuiltWorkload {
   std::string name;
   std::string on;  // "gpu", or "cpu" for any device that is not one.
@@ -23,23 +20,34 @@ struct BuiltWorkload {
 };
 
 struct BuiltOperator {
+  BuiltOperator(const detail::Catalog& its_catalog, ProblemFactory its_problems);
+  // Its problems come from the description of its functions, and from its references.
+  explicit BuiltOperator(const sdk::Operator& described);
+
   std::string name;
+  const detail::Catalog* catalog;
   ProblemFactory problems;
   KnobRules knobs;
-  std::string generator;  // The executable, relative to the build's bin/.
-  std::map<std::string, BuiltVariant> variants;
+  std::map<std::string, sdk::Variant> variants;
   std::vector<BuiltWorkload> workloads;
+  std::filesystem::path pack;  // Empty if it is built in.
 };
 
+// CMake fills this in, from build_info.cpp.in.
 struct BuildInfo {
   std::string halide;
-  std::string compiler;
-  // The generator's arguments, the target first, for "cuda", "opencl" and each level of CPU.
+  // The generator's arguments, the target first, for each GPU back end and each level of CPU.
   std::map<std::string, std::vector<std::string>> targets;
-  std::vector<BuiltOperator> operators;
 };
 
 const BuildInfo& build_info();
+
+std::deque<BuiltOperator> built_in_operators();  // generators/planner writes it.
+const std::deque<BuiltOperator>& operators();
+
+// Takes an operator's name, or the path of its pack, which ends in ".pack". It loads a pack, so
+// call it before any other thread starts. Returns the name.
+std::string add_operator(const std::string& name_or_pack);
 
 // Throws with the names that there are.
 const BuiltOperator& operator_named(const std::string& name);

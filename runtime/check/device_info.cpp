@@ -14,10 +14,13 @@ DeviceInfo local_device(const std::string& name) {
 }
 
 DeviceInfo remote_device(const std::string& backend, std::string architecture) {
-  detail::require(backend == "cuda" || backend == "opencl",
-                  "a remote device is cuda or opencl, not '", backend, "'");
-  const DeviceLimits limits = backend == "cuda" ? DeviceLimits{SYLVITE_CUDA, 1024, 227 * 1024, 999}
-                                                : DeviceLimits{SYLVITE_OPENCL, 1024, 64 * 1024};
+  const auto* traits =
+      std::find_if(all_backends.begin(), all_backends.end(),
+                   [&](const BackendTraits& each) { return backend == each.name; });
+  detail::require(traits != all_backends.end() && traits->runs_in_blocks,
+                  "a remote device is cuda, opencl or metal, not '", backend, "'");
+  const DeviceLimits limits{traits->id, traits->block_threads, traits->shared_bytes,
+                            backend == "cuda" ? 999 : 0};
   detail::require_built(limits.backend);
   if (architecture.empty() && backend == "cuda") architecture = "sm_999";
   return {backend, "", architecture, limits, true, 0};

@@ -8,6 +8,7 @@
 #include "runtime/core/context.h"
 #include "runtime/core/device_fit.h"
 #include "runtime/core/error.h"
+#include "runtime/core/registry.h"
 #include "runtime/core/tensor.h"
 
 namespace sylvite::checker {
@@ -63,13 +64,20 @@ thread_local struct {
 
 std::vector<detail::Kernel> kernels_for(const BuiltOperator& op, const Device& device) {
   std::vector<detail::Kernel> kernels;
-  for (const auto& [variant, built] : op.variants) {
-    std::set<std::string> schedules;  // The catalog lists the best level of CPU first.
-    for (const detail::Kernel& kernel : built_kernels(op.name, variant, device)) {
+  std::map<std::string_view, const detail::RegisteredVariant*> by_name;
+  for (const auto& variant : detail::registered_variants(*op.catalog, device.backend)) {
+    by_name[variant.name] = &variant;
+  }
+  for (const auto& [name, variant] : by_name) {
+    // The catalog lists the best level of CPU first. A pack's kernel is other code than the
+    // library's, even with the same knobs.
+    std::set<std::pair<std::string, std::string>> schedules;
+    for (const detail::Kernel& kernel : variant->kernels) {
       const detail::Tuning& tuning = kernel.tuning;
       const bool applies =
           tuning.is_default() || std::string(tuning.architecture) == device.architecture;
-      if (kernel.entry && applies && schedules.insert(kernel.knobs).second) {
+      if (kernel.entry && applies && detail::runs_on(kernel, device) &&
+          schedules.emplace(kernel.knobs, tuning.pack).second) {
         kernels.push_back(kernel);
       }
     }

@@ -10,7 +10,8 @@
 
 namespace sylvite::checker {
 
-// The default schedules, their fallbacks, and the tunings for the device's architecture.
+// The default schedules, their fallbacks, and the built or loaded tunings for the device's
+// architecture.
 std::vector<detail::Kernel> kernels_for(const BuiltOperator& op, const Device& device);
 
 // Small calls that the kernel's variant fits; none if no workload comes near it. If the library

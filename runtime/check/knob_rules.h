@@ -4,30 +4,21 @@
 #include <string>
 #include <vector>
 
-#include "generators/shared/fields.h"
-#include "generators/shared/knobs.h"
-#include "sylvite/core.hpp"
+#include "runtime/core/knob_values.h"
 
 namespace sylvite::checker {
 
+// Both throw std::invalid_argument for a field, a knob or a value that is not declared.
 struct KnobRules {
-  std::vector<Knob> (*declared)(const std::string& spec, Backend backend);
-  bool (*valid)(const std::string& spec, const std::string& knobs, const DeviceLimits& limits);
-};
+  const sdk::KnobRules* rules;
 
-template <class Spec, class Knobs>
-KnobRules rules_of() {
-  KnobRules rules{};
-  rules.declared = [](const std::string& spec, Backend backend) {
-    KnobList list("");
-    list.resolve<Knobs>(SpecFields::parse<Spec>(spec), backend);
-    return list.declared();
-  };
-  rules.valid = [](const std::string& spec, const std::string& knobs, const DeviceLimits& limits) {
-    const auto parsed = SpecFields::parse<Spec>(spec);
-    return KnobList(knobs).resolve<Knobs>(parsed, limits.backend).valid(parsed, limits);
-  };
-  return rules;
-}
+  [[nodiscard]] std::vector<Knob> declared(const std::string& spec, Backend backend) const {
+    return detail::KnobValues(*rules, spec.c_str(), "", backend).declared();
+  }
+  [[nodiscard]] bool valid(const std::string& spec, const std::string& knobs,
+                           const DeviceLimits& limits) const {
+    return detail::KnobValues(*rules, spec.c_str(), knobs.c_str(), limits.backend).valid(limits);
+  }
+};
 
 }  // namespace sylvite::checker

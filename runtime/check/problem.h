@@ -5,6 +5,7 @@
 // All of these files are compiled as one, so no two may give a helper the same name.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -53,9 +54,10 @@ inline sylvite_status call_without_data(const Context& context, const Problem& p
 // Makes problems from a workload, which is written as "name:value,name:value".
 struct ProblemFactory {
   // The workload itself.
-  std::unique_ptr<Problem> (*timed)(const Context& context, const std::string& workload);
+  std::function<std::unique_ptr<Problem>(const Context& context, const std::string& workload)>
+      timed;
   // Small problems like it, at sizes that tiles do not divide.
-  Problems (*awkward)(const Context& context, const std::string& workload);
+  std::function<Problems(const Context& context, const std::string& workload)> awkward;
 };
 
 // `P` is a Problem made from `(const Context&, const P::Workload&)`. That must be cheap and launch

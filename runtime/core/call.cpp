@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/packs/loaded_tunings.h"
+
 namespace sylvite::detail {
 namespace {
 
@@ -18,6 +20,9 @@ Call::Call(sylvite_context& context, sylvite_call& request)
     rest.remove_prefix(std::min(forced_.back().size() + 1, rest.size()));
   }
   note("device ", device().id, ": ", device().name, " (", device().architecture, ")");
+  if (running()) return;
+  const std::string& refusal = load_tunings_of_environment();
+  if (!refusal.empty()) note("SYLVITE_TUNINGS is not used: ", refusal);
 }
 
 std::list<Call::Declared>& Call::spare_tensors() {
@@ -67,9 +72,8 @@ const Tensor& Call::declare(const Tensor& tensor, const char* name, bool is_outp
   return declared.seen;
 }
 
-const Tensor& Call::scratch(DType dtype, std::initializer_list<int64_t> shape) {
-  Tensor tensor = sylvite_tensor_dense(nullptr, device().backend, dtype,
-                                       static_cast<int>(shape.size()), shape.begin());
+const Tensor& Call::scratch(DType dtype, int rank, const int64_t* shape) {
+  Tensor tensor = sylvite_tensor_dense(nullptr, device().backend, dtype, rank, shape);
   tensor.byte_offset = round_up(workspace_bytes_, scratch_spacing);
   workspace_bytes_ = tensor.byte_offset + (element_count(tensor) * element_size(tensor));
   return scratch_.emplace_back(tensor);

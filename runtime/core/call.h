@@ -16,8 +16,7 @@
 
 namespace sylvite::detail {
 
-// Grids of more blocks than this along y or z fail on CUDA.
-inline constexpr int64_t max_grid_extent = 65535;
+using sdk::max_grid_extent;
 
 class Call {
  public:
@@ -45,7 +44,10 @@ class Call {
   // Outputs may be written in part: the rest of a host array then keeps its values.
   void preserve_outputs() { preserves_outputs_ = true; }
   // Dense, uninitialised and aligned to 16 bytes.
-  const Tensor& scratch(DType dtype, std::initializer_list<int64_t> shape);
+  const Tensor& scratch(DType dtype, std::initializer_list<int64_t> shape) {
+    return scratch(dtype, static_cast<int>(shape.size()), shape.begin());
+  }
+  const Tensor& scratch(DType dtype, int rank, const int64_t* shape);
 
   // Whether `bytes` more of scratch could be had. It cannot if the caller's workspace is too small,
   // or if the context's would have to grow while a CUDA graph is captured. A plan assumes it can.
@@ -57,7 +59,7 @@ class Call {
   // `Choice` comes from Variants::choose. In a warm-up this only compiles.
   template <class Choice, class Arguments>
   void launch(const Choice& choice, const Arguments& arguments) {
-    detail::launch(*context_, *choice.kernel, arguments.values(),
+    detail::launch(*context_, *choice.kernel, sdk::values_of(arguments),
                    {choice.knobs.registers, !running()});
   }
 
@@ -75,6 +77,12 @@ class Call {
   template <class... Parts>
   void note(const Parts&... parts) {
     if (!running()) explanation_ += concat(parts..., '\n');
+  }
+
+  // Says which of the tuner's workloads is most like this call, as "field:value,field:value".
+  template <class... Parts>
+  void note_workload(const char* operator_name, const Parts&... parts) {
+    note("workload of ", operator_name, ": ", parts...);
   }
 
   [[nodiscard]] bool is_forced(std::string_view variant) const {

@@ -1,63 +1,19 @@
-// The generated functions in this build. generators/planner writes the tables.
+// The operators that are built into the library. generators/planner writes these functions.
 #pragma once
 
-#include <cstdint>
 #include <string_view>
 #include <vector>
 
-#include "generators/shared/kernel_needs.h"
-#include "sylvite/core.hpp"
-
-struct halide_filter_metadata_t;
+#include "sylvite/sdk/choice.hpp"
 
 namespace sylvite::detail {
 
-// Where a kernel's knobs come from. All empty for the default schedule and for a fallback.
-struct Tuning {
-  const char* device = "";
-  const char* architecture = "";
-  const char* workload = "";
-  double size = 0;  // The workload's, on the scale that the operator gives `choose`.
-  // Whether the knobs now generate other code than the tuner timed. The kernel is still used.
-  bool timed_on_other_code = false;
-  // Why the generator no longer takes the record's knobs. Such a kernel has no entry.
-  const char* refusal = "";
-
-  [[nodiscard]] bool is_default() const { return *device == '\0'; }
-};
-
-// Where a generated function's parameter is among the buffers or the scalars of ArgumentValues.
-using ArgumentSlot = std::uint16_t;
-
-struct Signature {
-  const char* generator;
-  const ArgumentSlot* slots;  // One for each parameter.
-};
-
-// One variant, compiled for one target with one set of knobs.
-struct Kernel {
-  const char* variant;
-  const char* spec;
-  Backend backend;
-  const char* instruction_set;  // For the CPU: the architecture that it needs.
-  Signature signature;
-  const char* knobs;  // Empty for the defaults, and otherwise all of them.
-  int (*entry)(void**);
-  const halide_filter_metadata_t* (*metadata)();
-  const char* code;  // The hash of its generated code.
-  KernelNeeds needs;
-  Tuning tuning;
-
-  // A fallback has the manifest's smaller knobs, for a device on which the default does not fit.
-  [[nodiscard]] bool is_fallback() const { return tuning.is_default() && *knobs != '\0'; }
-};
-
-struct Catalog {
-  const char* operator_name;
-  // Variants in the manifest's order, the most specific first. For each target, a variant has its
-  // default, then its fallback if it has one, and then its tunings.
-  std::vector<Kernel> kernels;
-};
+using sdk::ArgumentSlot;
+using sdk::ArgumentValues;
+using sdk::Catalog;
+using sdk::Fit;
+using sdk::Kernel;
+using sdk::Tuning;
 
 const std::vector<const Catalog*>& catalogs();
 bool is_built(Backend backend);

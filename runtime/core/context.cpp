@@ -6,6 +6,7 @@
 #include "runtime/core/devices.h"
 #include "runtime/core/error.h"
 #include "runtime/core/fork.h"
+#include "runtime/packs/loaded_tunings.h"
 
 namespace sylvite::detail {
 
@@ -33,6 +34,7 @@ sylvite_status create_context(sylvite_context** context, const Open& open) {
   return guarded([&] {
     require(context != nullptr, "context is null");
     *context = nullptr;
+    load_tunings_of_environment();
     auto made = std::make_unique<sylvite_context>(open());
     track_context(*made);
     *context = made.release();

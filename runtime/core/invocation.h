@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "runtime/core/launch.h"
+#include "sylvite/sdk/host.hpp"
 
 namespace sylvite::detail {
 
@@ -40,5 +41,7 @@ struct BoundBuffer {
 
 // Generated code only compares and passes on the interface of a device buffer.
 const halide_device_interface_t* opaque_device_interface();
+
+extern const sdk::Hooks generated_code_hooks;
 
 }  // namespace sylvite::detail

@@ -1,7 +1,6 @@
 // Calling one generated function.
 #pragma once
 
-#include "runtime/core/arguments.h"
 #include "runtime/core/catalog.h"
 #include "runtime/core/context.h"
 

@@ -150,13 +150,6 @@ Tensor restrided(const Tensor& tensor, DType dtype, std::initializer_list<Dimens
   return result;
 }
 
-Tensor slice(const Tensor& tensor, int index, int64_t begin, int64_t extent) {
-  Tensor result = tensor;
-  result.byte_offset += begin * tensor.strides[index] * element_size(tensor);
-  result.shape[index] = extent;
-  return result;
-}
-
 Tensor reversed(const Tensor& tensor, int index) {
   Tensor result = slice(tensor, index, tensor.shape[index] - 1, tensor.shape[index]);
   result.strides[index] = -tensor.strides[index];

@@ -9,15 +9,17 @@
 #include <ostream>
 
 #include "sylvite/core.hpp"
+#include "sylvite/sdk/limits.hpp"
 
 namespace sylvite::detail {
 
 using std::int64_t;
 
-// Generated code indexes with 32 bits, so drivers slice larger tensors.
-// The margin leaves room for an OpenCL sub-buffer to start at an aligned address before the data.
-inline constexpr int64_t window_alignment = 1 << 16;
-inline constexpr int64_t max_buffer_bytes = INT32_MAX - window_alignment;
+using sdk::max_buffer_bytes;
+using sdk::slice;
+
+// An OpenCL sub-buffer starts at a multiple of this, which max_buffer_bytes leaves room for.
+inline constexpr int64_t window_alignment = INT32_MAX - max_buffer_bytes;
 
 constexpr int64_t divide_up(int64_t value, int64_t unit) { return (value + unit - 1) / unit; }
 constexpr int64_t round_up(int64_t value, int64_t unit) { return divide_up(value, unit) * unit; }
@@ -107,7 +109,6 @@ inline Dimension dimension(const Tensor& tensor, int index) {
 
 // Another view that starts at the same byte; outermost dimension first.
 Tensor restrided(const Tensor& tensor, DType dtype, std::initializer_list<Dimension> dimensions);
-Tensor slice(const Tensor& tensor, int index, int64_t begin, int64_t extent);
 Tensor reversed(const Tensor& tensor, int index);
 // The same shape with no gaps and no data, its dimensions in the same order in memory.
 Tensor compacted(const Tensor& tensor);

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "runtime/core/error.h"
+#include "runtime/packs/loaded_tunings.h"
 
 namespace sylvite::detail {
 namespace {
@@ -21,13 +22,23 @@ Match match(const Tuning& tuning, const Device& device, TuningSource source) {
   return equal(tuning.architecture, device.architecture) ? Match::architecture : Match::none;
 }
 
+std::string origin_of(const Tuning& tuning) {
+  return *tuning.pack == '\0' ? "" : concat(" (from ", tuning.pack, ")");
+}
+
 }  // namespace
 
 TuningSource TuningSource::named(const std::string& name, const Device& runner) {
   if (name == "auto") return {};
   if (name == "none") return none();
   std::set<std::string> others;
-  for (const TunedDevice& tuned : tuned_devices()) {
+  std::vector<TunedDevice> known = tuned_devices();
+  for (const LoadedPack* pack : loaded_tunings().packs) {
+    for (const LoadedKernel& kernel : pack->kernels) {
+      known.push_back({kernel.row.device.c_str(), kernel.row.backend});
+    }
+  }
+  for (const TunedDevice& tuned : known) {
     if (tuned.backend != runner.backend) continue;
     if (name == tuned.name) return {tuned.name};
     others.insert(tuned.name);
@@ -65,7 +76,7 @@ std::string describe_tuning(const Kernel& chosen, const std::vector<Kernel>& ker
   if (!tuning.is_default()) {
     const char* why = source.device ? ", as the context asks," : ", of the same architecture,";
     return concat("tuned on ", tuning.device, equal(tuning.device, device.name) ? "" : why,
-                  " for workload ", tuning.workload,
+                  " for workload ", tuning.workload, origin_of(tuning),
                   tuning.timed_on_other_code ? ", but timed on other code" : "");
   }
   for (const Kernel& kernel : kernels) {
@@ -73,6 +84,7 @@ std::string describe_tuning(const Kernel& chosen, const std::vector<Kernel>& ker
       continue;
     }
     return concat("default schedule, since the tuning for ", kernel.tuning.device,
+                  origin_of(kernel.tuning),
                   kernel.entry ? " exceeds this device's limits" : " is no longer valid: ",
                   kernel.tuning.refusal);
   }

@@ -15,7 +15,7 @@ struct TuningSource {
   const char* device = nullptr;
 
   static TuningSource none() { return {""}; }
-  // From "auto", "none" or the name of a device that the build has tunings from.
+  // From "auto", "none" or the name of a device that the build or a loaded pack has tunings from.
   static TuningSource named(const std::string& name, const Device& runner);
 };
 

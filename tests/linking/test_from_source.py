@@ -10,13 +10,13 @@ from required_backends import missing_backend
 DIRECT_CALL = """
 #include <HalideRuntime.h>
 #include <cstdio>
-#include "box_mean_radius1.h"
+#include "box_blur_radius1.h"
 int main() {
   float x[]{0, 3, 9}, y[3];
   halide_dimension_t shape[]{{0, 3, 1}, {0, 1, 3}};
   halide_buffer_t in{0, nullptr, (uint8_t*)x, 0, halide_type_of<float>(), 2, shape}, out = in;
   out.host = (uint8_t*)y;
-  return box_mean_radius1(&in, 1, &out) || !std::printf("%g %g %g", y[0], y[1], y[2]);
+  return box_blur_radius1(&in, 1, &out) || !std::printf("%g %g %g", y[0], y[1], y[2]);
 }
 """
 
@@ -36,7 +36,7 @@ def repository(tmp_path):
 
 
 def test_a_new_operator_is_fetched_built_and_called(repository, tmp_path, build_project):
-    run(repository / "dev", "new", "box_mean")
+    run(repository / "dev", "new", "box_blur")
     assert "exists already" in run(repository / "dev", "new", "core", succeeds=False)
     run("git", "add", ".", cwd=repository)
     run("git", "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "Add", cwd=repository)
@@ -48,9 +48,9 @@ def test_a_new_operator_is_fetched_built_and_called(repository, tmp_path, build_
     app = tmp_path / "app"
     app.mkdir()
     (app / "CMakeLists.txt").write_text(
-        project.replace("jpeg", "box_mean").replace("420_u8", "radius1")
+        project.replace("jpeg", "box_blur").replace("420_u8", "radius1")
     )
-    (app / "main.cpp").write_text(example("cpp", "BoxMean"))
+    (app / "main.cpp").write_text(example("cpp", "BoxBlur"))
     (app / "direct.cpp").write_text(DIRECT_CALL)
 
     build, _ = build_project(app, Halide_DIR=cached("Halide_DIR"))

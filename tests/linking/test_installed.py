@@ -43,7 +43,8 @@ def test_the_c_api_and_nothing_else_is_global(prefix, library, table):
         cached("CMAKE_NM"), table, "--defined-only", prefix / LIB / f"libsylvite.{library}"
     )
     names = {line.split()[2] for line in listing.splitlines() if len(line.split()) == 3}
-    headers = "".join(header.read_text() for header in SOURCE.glob("runtime/include/sylvite/*.h"))
+    headers = "".join(header.read_text() for header in SOURCE.glob("runtime/include/**/*.h*"))
+    headers += "".join(header.read_text() for header in BUILD.glob("generated/include/*/*.h"))
     assert "sylvite_version" in names
     assert {name for name in names if f" {name}(" not in headers} == set()
 
@@ -52,6 +53,27 @@ def test_the_program_runs(prefix):
     if cached("SYLVITE_APPS") != "ON":
         pytest.skip("this build has no programs")
     assert "| ok " in run(prefix / "bin/sylvite", "check", "jpeg", "--device", "cpu")
+
+
+def test_the_tuning_component_needs_nothing_of_the_build(tmp_path):
+    if cached("SYLVITE_TUNER") != "ON":
+        pytest.skip("this build has no tuner")
+    run(
+        cached("CMAKE_COMMAND"),
+        "--install",
+        BUILD,
+        "--component",
+        "tuning",
+        "--prefix",
+        tmp_path / "a",
+    )
+    moved = (tmp_path / "a").rename(tmp_path / "b")
+    assert str(moved) in run("ldd", moved / "libexec/sylvite/jpeg_generator")
+    workload = ["--workload", "height:16,width:16", "--variants", "decode", "--trials", "2"]
+    out = tmp_path / "out"
+    run(moved / "bin/sylvite-tune", "--op", "jpeg", *workload, "--device", "cpu", "--out", out)
+    assert (out / "trials.jsonl").read_text().count('"status":"ok"') == 2
+    assert (out / "tunings.pack").exists()
 
 
 def test_find_package(prefix, app, build_project):

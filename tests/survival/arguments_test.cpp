@@ -158,7 +158,7 @@ TEST_P(Arguments, ARunStaysInsideItsOutputsAndARefusalWritesNothing) {
 
 TEST_P(Arguments, TenTimesTheSizeTakesAboutTenTimesTheWorkspace) {
   int grown = 0;
-  for (const checker::BuiltOperator& op : checker::build_info().operators) {
+  for (const checker::BuiltOperator& op : checker::operators()) {
     for (const checker::BuiltWorkload& workload : op.workloads) {
       const auto workspace = [&](const std::string& call) {
         sylvite_call request{};

@@ -126,7 +126,7 @@ TEST_P(Endurance, AnyAllocationOfACallMayFail) {
 
 TEST_P(Endurance, AFullGpuIsAnErrorUntilMemoryIsFreed) {
   if (!whole_gpu || context().device().is_gpu == 0) GTEST_SKIP() << "needs a whole GPU";
-  const checker::BuiltOperator& op = checker::build_info().operators.at(0);
+  const checker::BuiltOperator& op = checker::operators().at(0);
   const auto problem = op.problems.timed(context(), op.workloads.at(0).call);
   const OnHost call(*problem);
   call.run(Context(GetParam()));

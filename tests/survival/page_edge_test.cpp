@@ -30,7 +30,7 @@ std::vector<std::shared_ptr<char>> place_at_edges(checker::Tensors& tensors) {
 TEST(PageEdges, NoCpuKernelReadsPastItsTensors) {
   if (!detail::is_built(SYLVITE_CPU)) SYLVITE_MISSING_BACKEND("cpu", "this build lacks it");
   const Context context("cpu");
-  for (const checker::BuiltOperator& op : checker::build_info().operators) {
+  for (const checker::BuiltOperator& op : checker::operators()) {
     for (const detail::Kernel& kernel : checker::kernels_for(op, context.device())) {
       for (const auto& problem : checker::problems_for(context, op, kernel)) {
         checker::Tensors in = problem->inputs;

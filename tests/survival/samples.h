@@ -23,7 +23,7 @@ struct Sample {
 // The smallest awkward size of up to `count` workloads of each operator, spread over its list.
 inline std::vector<Sample> samples(const Context& context, std::size_t count) {
   std::vector<Sample> all;
-  for (const checker::BuiltOperator& op : checker::build_info().operators) {
+  for (const checker::BuiltOperator& op : checker::operators()) {
     const std::size_t step = (op.workloads.size() + count - 1) / count;
     for (std::size_t i = 0; i < op.workloads.size(); i += step) {
       std::vector<Sample> sizes;

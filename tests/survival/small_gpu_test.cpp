@@ -29,7 +29,7 @@ TEST(SmallGpus, EveryDefaultCudaScheduleFitsTuring) {
   if (!detail::is_built(SYLVITE_CUDA)) SYLVITE_MISSING_BACKEND("cuda", "this build lacks it");
   const Context context = checker::posing_as(turing);
   const Measuring& queue = Spy::on<Measuring>(context);
-  for (const checker::BuiltOperator& op : checker::build_info().operators) {
+  for (const checker::BuiltOperator& op : checker::operators()) {
     for (const BuiltVariant& variant : built_variants(context, op.name)) {
       SCOPED_TRACE(variant.name);
       EXPECT_TRUE(op.knobs.valid(variant.spec, "", turing.limits));
@@ -53,7 +53,7 @@ TEST(SmallGpus, EveryDefaultCudaScheduleFitsTuring) {
 TEST(SmallGpus, EveryMetalScheduleIsAlsoOpenCLsDefault) {
   if (!detail::is_built(SYLVITE_OPENCL)) SYLVITE_MISSING_BACKEND("opencl", "this build lacks it");
   const Device opencl{SYLVITE_OPENCL, "opencl", "", "", 1, 0, 0, 0};
-  for (const checker::BuiltOperator& op : checker::build_info().operators) {
+  for (const checker::BuiltOperator& op : checker::operators()) {
     for (const auto& [name, variant] : op.variants) {
       if (!variant.on_metal) continue;
       const std::string spec = checker::default_kernel(op.name, name, opencl).spec;

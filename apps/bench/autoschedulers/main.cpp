@@ -99,7 +99,7 @@ void print_command(const Request& request) {
   const Launch launch = find_largest_launch(checker::posing_as(device), request);
   const checker::BuiltOperator& op = checker::operator_named(request.op);
   const std::string& target = checker::build_info().targets.at(request.device).front();
-  std::cout << SYLVITE_BIN "/" << op.generator << "\n-g\n"
+  std::cout << SYLVITE_BIN "/../generators/" << op.name << "_generator\n-g\n"
             << op.variants.at(launch.kernel.variant).generator
             << "\n-f\nrival\n-p\n" SYLVITE_HALIDE_PLUGINS "\n"
             << std::regex_replace(target, std::regex("-no_runtime"), "")

@@ -9,14 +9,14 @@
 namespace sylvite::cli {
 namespace {
 
-struct Options {
+struct ConcatCommandLine {
   std::vector<std::string> inputs;
   std::string output, device;
   int axis = 0;
   bool explain = false;
 };
 
-void join(const Options& options) {
+void join(const ConcatCommandLine& options) {
   check_output(options.inputs, options.output);
   const Context context(options.device);
   std::vector<io::HostArray> arrays;
@@ -35,8 +35,8 @@ void join(const Options& options) {
   write_and_report(options.output, joined, context.device());
 }
 
-void define(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+void define_concat(CLI::App& app) {
+  const auto options = std::make_shared<ConcatCommandLine>();
   app.add_option("IN", options->inputs, "The .npy arrays, in order")->required();
   app.add_option("-o,--output", options->output, "The .npy file to write")->required();
   app.add_option("--axis", options->axis, "Counts from the end if negative")->capture_default_str();
@@ -45,7 +45,7 @@ void define(CLI::App& app) {
   app.callback([options] { join(*options); });
 }
 
-const Command command("concat", "Join .npy arrays along an axis", define);
+const Command concat_command("concat", "Join .npy arrays along an axis", define_concat);
 
 }  // namespace
 }  // namespace sylvite::cli

@@ -13,7 +13,7 @@ namespace {
 
 using io::HostArray;
 
-struct Options {
+struct LreluCommandLine {
   std::string input, output, device, fu, fd, bias;
   std::vector<int> padding{0};
   FilteredLreluOptions lrelu;
@@ -49,7 +49,7 @@ Tensor as_nchw(const HostArray& array) {
   return view(array.bytes.data(), array.dtype, shape);
 }
 
-void activate(Options options) {
+void activate(LreluCommandLine options) {
   options.lrelu.padding = padding_of(options.padding);
   check_output({options.input, options.fu, options.fd, options.bias}, options.output);
   const Context context(options.device);
@@ -72,8 +72,8 @@ void activate(Options options) {
   write_and_report(options.output, y, context.device());
 }
 
-void define(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+void define_lrelu(CLI::App& app) {
+  const auto options = std::make_shared<LreluCommandLine>();
   FilteredLreluOptions& lrelu = options->lrelu;
   app.add_option("IN", options->input, "A .npy array: N x C x H x W, or the last of these")
       ->required();
@@ -96,7 +96,8 @@ void define(CLI::App& app) {
   app.callback([options] { activate(*options); });
 }
 
-const Command command("lrelu", "StyleGAN3's filtered leaky ReLU, on .npy arrays", define);
+const Command lrelu_command("lrelu", "StyleGAN3's filtered leaky ReLU, on .npy arrays",
+                            define_lrelu);
 
 }  // namespace
 }  // namespace sylvite::cli

@@ -15,7 +15,7 @@ const std::map<std::string, sylvite_subsampling> subsamplings{{"420", SYLVITE_SU
                                                               {"422", SYLVITE_SUBSAMPLING_422},
                                                               {"444", SYLVITE_SUBSAMPLING_444}};
 
-struct Options {
+struct JpegCommandLine {
   std::string input, output, device, format;
   int quality = 0;
   std::string subsampling = "420";
@@ -66,7 +66,7 @@ void check_shape(const Shape& shape, bool planar) {
   }
 }
 
-void distort_file(const Context& context, const Options& options, const Job& job) {
+void distort_file(const Context& context, const JpegCommandLine& options, const Job& job) {
   io::Image image = io::read_image(job.input);
   io::naming(job.input, [&] {
     const int rank = static_cast<int>(image.pixels.shape.size());
@@ -85,7 +85,7 @@ void distort_file(const Context& context, const Options& options, const Job& job
   io::write_image(job.output, image);
 }
 
-void distort(const Options& options) {
+void distort(const JpegCommandLine& options) {
   const Batch batch(options.input, options.output, options.format);
   const Context context(options.device);
   batch.run([&](const Job& job) { distort_file(context, options, job); });
@@ -93,8 +93,8 @@ void distort(const Options& options) {
             << context.device().id << " (" << context.device().name << ")\n";
 }
 
-void define(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+void define_jpeg(CLI::App& app) {
+  const auto options = std::make_shared<JpegCommandLine>();
   app.add_option("IN", options->input, "A PNG, JPEG, PPM or .npy file, or a folder")->required();
   app.add_option("OUT", options->output, "A .png, .ppm or .npy file, or a folder")->required();
   app.add_option("-q,--quality", options->quality, "From 1, the worst, to 100")
@@ -113,7 +113,8 @@ void define(CLI::App& app) {
   app.callback([options] { distort(*options); });
 }
 
-const Command command("jpeg", "Distort images exactly as saving them as JPEG would", define);
+const Command jpeg_command("jpeg", "Distort images exactly as saving them as JPEG would",
+                           define_jpeg);
 
 }  // namespace
 }  // namespace sylvite::cli

@@ -24,7 +24,7 @@ const std::map<std::string, sylvite_latch_mode> modes{{"pyramid", SYLVITE_LATCH_
 constexpr std::array array_files{"keypoints_a.npy", "keypoints_b.npy", "descriptors_a.npy",
                                  "descriptors_b.npy", "matches.npy"};
 
-struct Options {
+struct MatchCommandLine {
   std::string a, b, output, folder, table, device;
   std::string mode = "pyramid";
   int max_keypoints = 2000, threshold = 8, bytes = 64;
@@ -67,7 +67,7 @@ HostArray grey_of(const HostArray& rgb) {
 }
 
 struct Features {
-  Features(const Context& context, const HostArray& rgb, const Options& options,
+  Features(const Context& context, const HostArray& rgb, const MatchCommandLine& options,
            const LatchTable& table)
       : image(context.upload(grey_of(rgb).tensor())),
         keypoints(context.allocate(SYLVITE_FLOAT32, {options.max_keypoints, 4})),
@@ -137,7 +137,7 @@ class Canvas {
   int64_t pen_;
 };
 
-void check_outputs(const Options& options) {
+void check_outputs(const MatchCommandLine& options) {
   const std::vector inputs{options.a, options.b, options.table};
   if (io::extension_of(options.output) == ".npy") {
     throw std::runtime_error(options.output + ": -o draws a picture; --npy FOLDER writes arrays");
@@ -150,7 +150,7 @@ void check_outputs(const Options& options) {
   for (const char* name : array_files) check_output(inputs, io::Path(options.folder) / name);
 }
 
-void match_pictures(const Options& options) {
+void match_pictures(const MatchCommandLine& options) {
   check_outputs(options);
   const LatchTable table =
       options.table.empty() ? default_latch_table() : io::naming(options.table, [&] {
@@ -192,8 +192,8 @@ void match_pictures(const Options& options) {
             << context.device().name << ")\n";
 }
 
-void define(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+void define_match(CLI::App& app) {
+  const auto options = std::make_shared<MatchCommandLine>();
   app.add_option("A", options->a, "A PNG, JPEG, PPM or .npy picture")->required();
   app.add_option("B", options->b, "Another")->required();
   app.add_option("-o,--output", options->output, "A .png or .ppm file to draw the matches in");
@@ -213,7 +213,8 @@ void define(CLI::App& app) {
   app.callback([options] { match_pictures(*options); });
 }
 
-const Command command("match", "Find and draw the points that two pictures share", define);
+const Command match_command("match", "Find and draw the points that two pictures share",
+                            define_match);
 
 }  // namespace
 }  // namespace sylvite::cli

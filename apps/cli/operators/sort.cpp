@@ -10,13 +10,13 @@
 namespace sylvite::cli {
 namespace {
 
-struct Options {
+struct SortCommandLine {
   std::string keys, output, values, values_output, device;
   std::vector<int> bits;
   bool descending = false, argsort = false, explain = false;
 };
 
-void check_outputs(const Options& options) {
+void check_outputs(const SortCommandLine& options) {
   const std::vector inputs{options.keys, options.values};
   check_output(inputs, options.output);
   if (options.values.empty()) return;
@@ -26,7 +26,7 @@ void check_outputs(const Options& options) {
   }
 }
 
-void sort_files(const Options& options) {
+void sort_files(const SortCommandLine& options) {
   check_outputs(options);
   const Context context(options.device);
   SortOptions order;
@@ -63,8 +63,8 @@ void sort_files(const Options& options) {
   }
 }
 
-void define(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+void define_sort(CLI::App& app) {
+  const auto options = std::make_shared<SortCommandLine>();
   app.add_option("KEYS", options->keys, "A .npy list of 32- or 64-bit numbers")->required();
   app.add_option("OUT,-o,--output", options->output, "The .npy file to write")->required();
   auto* values = app.add_option("--values", options->values, "A .npy list to move with the keys");
@@ -84,7 +84,7 @@ void define(CLI::App& app) {
   app.callback([options] { sort_files(*options); });
 }
 
-const Command command("sort", "Sort a .npy list, stably", define);
+const Command sort_command("sort", "Sort a .npy list, stably", define_sort);
 
 }  // namespace
 }  // namespace sylvite::cli

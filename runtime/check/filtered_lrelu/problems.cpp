@@ -22,6 +22,7 @@ class LreluProblem : public Problem {
     int planes = 1;
     int height = 0, width = 0;  // Of x; 0 for the layer's own.
     filtered_lrelu::Spec like{Method::tensor_cores};
+    int out_height = 0, out_width = 0;  // Of y, which the padding is changed to give; 0 leaves it.
 
     void declare(SpecFields& field) {
       field("network", network, {"T", "R"});
@@ -31,6 +32,8 @@ class LreluProblem : public Problem {
       field("planes", planes);
       field("height", height);
       field("width", width);
+      field("out_height", out_height);
+      field("out_width", out_width);
       // This stands for the precision: highest, high or fast.
       field("method", like.method, {"scalar", "tensor_cores", "fast_signs"});
       // A spec's names, for the variants that no layer uses.
@@ -60,6 +63,8 @@ class LreluProblem : public Problem {
     op_.x_shape[1] = workload.planes;
     if (workload.height != 0) op_.x_shape[2] = workload.height;
     if (workload.width != 0) op_.x_shape[3] = workload.width;
+    pad_to(workload.out_height, op_.y_shape()[2], op_.padding.y0, op_.padding.y1);
+    pad_to(workload.out_width, op_.y_shape()[3], op_.padding.x0, op_.padding.x1);
     // Planning must not touch the device; `prepare` puts the filters there.
     options_ = op_.prepared(Context("cpu"));
 
@@ -125,6 +130,13 @@ class LreluProblem : public Problem {
   }
 
  private:
+  void pad_to(std::int64_t wanted, std::int64_t size, int& before, int& after) const {
+    if (wanted == 0) return;
+    const auto more = static_cast<int>((wanted - size) * op_.down);
+    before += more / 2;
+    after += more - more / 2;
+  }
+
   void take_filters_of(const filtered_lrelu::Spec& spec) {
     std::mt19937 random(2);
     const auto taps = [&](int size, int terms) {

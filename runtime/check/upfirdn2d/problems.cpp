@@ -27,6 +27,7 @@ class Upfirdn2dProblem : public Problem {
       field("up", up);
       field("down", down);
       field("taps", taps);
+      field("separable", separable);
       field("planes", planes);
       field("height", height);
       field("width", width);

@@ -100,8 +100,16 @@ sylvite_status sylvite_context_is_capturing(sylvite_context* context, int* captu
 /* Chooses the schedules of later calls, which changes only their speed and workspace. "auto", the
    default, takes the tunings for this device, else for its architecture. "none" takes the default
    schedules. A device's name, such as "NVIDIA H200", takes the tunings measured on it and no
-   others; SYLVITE_UNAVAILABLE if the build has none for this back end. */
+   others; SYLVITE_UNAVAILABLE if neither the build nor a loaded pack has any for this back end. */
 sylvite_status sylvite_context_set_tunings(sylvite_context* context, const char* tunings);
+
+/* Loads tunings.pack from a folder that sylvite-tune wrote, for the later calls of every context in
+   the process. Loading a folder again replaces what it gave before. A pack is native code, so load
+   only one that you trust. SYLVITE_INVALID_ARGUMENT if it is missing or damaged, and
+   SYLVITE_UNAVAILABLE if it is for another release; calls then run as they did. The first context
+   loads the folder that SYLVITE_TUNINGS names in the environment, and a plan says if that failed.
+ */
+sylvite_status sylvite_load_tunings(const char* folder);
 
 /* How far later calls may trade rounding for speed. Today it bears on filtered_lrelu alone, in
    float16 and bfloat16, on NVIDIA's GPUs from sm_80 on. */

@@ -34,6 +34,8 @@ inline void check(sylvite_status status) {
 
 inline std::string version() { return sylvite_version(); }
 
+inline void load_tunings(const std::string& folder) { check(sylvite_load_tunings(folder.c_str())); }
+
 // The usable devices, best first.
 inline std::vector<Device> devices() {
   std::vector<Device> found;

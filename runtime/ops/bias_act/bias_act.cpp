@@ -7,12 +7,8 @@
 #include "runtime/core/divisor.h"
 #include "runtime/core/elementwise.h"
 #include "runtime/core/real.h"
-#include "runtime/core/variants.h"
-#include "schedules/bias_act/knobs.h"
 
 namespace sylvite::detail {
-
-const Catalog& bias_act_catalog();
 
 namespace {
 
@@ -125,16 +121,18 @@ void run(Call& call, std::initializer_list<Named> tensors, const Tensor* b, cons
     require_form(*b, "b", input.dtype, 1, &input.shape[options.dim]);
   }
   if (element_count(input) == 0) return;
+  int64_t run = 1;
+  for (int d = b ? options.dim + 1 : 0; d < input.rank; ++d) run *= input.shape[d];
+  call.note_workload("bias_act", "type:", word_for(type), ",order:", seen.size() - 2,
+                     ",channels:", element_count(input) / run, ",run:", run);
 
   const auto operands = [&] {
     Operands all{broadcast_bias(b, input, options.dim)};
     for (const Tensor* tensor : seen) all.push_back(*tensor);
     return collapsed(all, strided_rank);
   };
-  const auto& variants =
-      made_once([] { return Variants<Spec, bias_act::Knobs>(bias_act_catalog()); });
-  const auto choice =
-      variants.choose(call, static_cast<double>(element_count(input)), [&](const Spec& spec) {
+  const auto choice = bias_act_variants().choose(
+      call, static_cast<double>(element_count(input)), [&](const Spec& spec) {
         if (spec.type != type || spec.order + 2U != seen.size()) return Fit::unrelated();
         if (spec.layout == Layout::strided) return Fit::yes();
         // The whole comes first, so that a plan never walks through millions of pieces.

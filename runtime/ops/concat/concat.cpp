@@ -8,8 +8,6 @@
 
 namespace sylvite::detail {
 
-const Catalog& concat_catalog();
-
 namespace {
 
 using concat::Spec;
@@ -58,10 +56,6 @@ struct Strided {
   int64_t begin;
 };
 
-const ConcatVariants& variants() {
-  return made_once([] { return ConcatVariants(concat_catalog()); });
-}
-
 ConcatVariants::Choice choose_for_rows(Call& call, const std::vector<Placed>& inputs,
                                        const Rows& out) {
   int64_t bits = out.alignment_bits();
@@ -74,9 +68,9 @@ ConcatVariants::Choice choose_for_rows(Call& call, const std::vector<Placed>& in
   };
   // The fewest slots that hold every input, else the most that the back end has.
   for (; wanted > 1; wanted /= 2) {
-    if (const auto choice = variants().try_choose(call, bytes, judge)) return *choice;
+    if (const auto choice = concat_variants().try_choose(call, bytes, judge)) return *choice;
   }
-  return variants().choose(call, bytes, judge);
+  return concat_variants().choose(call, bytes, judge);
 }
 
 void copy_strided(Call& call, const ConcatVariants::Choice& choice, const Tensor& from,
@@ -89,6 +83,12 @@ void copy_strided(Call& call, const ConcatVariants::Choice& choice, const Tensor
 }
 
 void run(Call& call, const std::vector<const Tensor*>& inputs, const Tensor& out, int axis) {
+  int64_t rows = 1;
+  for (int d = 0; d < axis; ++d) rows *= out.shape[d];
+  call.note_workload("concat", "bytes:", element_size(out), ",arrays:", inputs.size(),
+                     ",rows:", rows, ",width:", element_count(*inputs.front()) / rows,
+                     ",last_width:", element_count(*inputs.back()) / rows);
+
   const RowLayout layout(out, axis);
   // The CPU has no kernel for rows.
   const auto out_rows = call.device().backend == SYLVITE_CPU ? std::nullopt : layout.rows_of(out);
@@ -99,8 +99,8 @@ void run(Call& call, const std::vector<const Tensor*>& inputs, const Tensor& out
   int64_t begin = 0;
   for (const Tensor* input : inputs) {
     if (input->shape[axis] == 0) continue;
-    if (const auto rows = out_rows ? layout.rows_of(*input) : std::nullopt) {
-      placed.push_back({*rows, begin * index_bytes});
+    if (const auto own = out_rows ? layout.rows_of(*input) : std::nullopt) {
+      placed.push_back({*own, begin * index_bytes});
     } else {
       strided.push_back({input, begin});
     }
@@ -111,8 +111,8 @@ void run(Call& call, const std::vector<const Tensor*>& inputs, const Tensor& out
   std::optional<ConcatVariants::Choice> for_strided;
   if (out_rows && !placed.empty()) for_rows = choose_for_rows(call, placed, *out_rows);
   if (!strided.empty()) {
-    for_strided =
-        variants().choose(call, static_cast<double>(element_count(out)), [&](const Spec& spec) {
+    for_strided = concat_variants().choose(
+        call, static_cast<double>(element_count(out)), [&](const Spec& spec) {
           return spec.strided() && spec.unit == element_size(out) ? Fit::yes() : Fit::unrelated();
         });
   }

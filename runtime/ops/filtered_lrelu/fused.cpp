@@ -8,8 +8,6 @@
 
 namespace sylvite::detail {
 
-const Catalog& filtered_lrelu_catalog();
-
 namespace {
 
 using filtered_lrelu::dense;
@@ -75,6 +73,20 @@ Fit judge(const Call& call, const Spec& spec, bool is_forced, const LreluProblem
   return spec.on_tensor_cores() ? judge_tensor_cores(spec, p, scaled_taps) : judge_scalar(spec, p);
 }
 
+// A workload gives the sizes of the forward pass, so a pass that reads signs has them exchanged.
+void note_workload(Call& call, const Spec& spec, const LreluTensors& tensors) {
+  const bool backward = spec.signs == Signs::read;
+  const Tensor& x = backward ? *tensors.output : *tensors.input;
+  const Tensor& y = backward ? *tensors.input : *tensors.output;
+  call.note_workload(
+      "filtered_lrelu", "layer:", spec.pointwise() ? 14 : 0, ",type:", word_for(spec.type),
+      ",pass:", std::array{"forward", "signs", "backward"}.at(static_cast<int>(spec.signs)),
+      ",method:", std::array{"scalar", "tensor_cores", "fast_signs"}.at(call.context().precision),
+      ",up:", spec.up, ",down:", spec.down, ",taps:", spec.taps, ",up_terms:", spec.up_terms,
+      ",down_terms:", spec.down_terms, ",planes:", x.shape[0] * x.shape[1], ",height:", x.shape[2],
+      ",width:", x.shape[3], ",out_height:", y.shape[2], ",out_width:", y.shape[3]);
+}
+
 // The kernel on a band of rows. Neighbouring bands both write the signs of the samples they share.
 Step fused_step(Call& call, const FusedKernel& kernel, const LreluProblem& whole,
                 const LreluTensors& tensors) {
@@ -98,10 +110,9 @@ Step fused_step(Call& call, const FusedKernel& kernel, const LreluProblem& whole
 
 std::optional<FusedKernel> FusedKernel::choose(Call& call, const LreluProblem& problem,
                                                int64_t width, int64_t shortest_side) {
-  const auto& kernels = made_once([] { return Kernels(filtered_lrelu_catalog()); });
   FusedKernel kernel;
-  const auto choice =
-      kernels.try_choose(call, static_cast<double>(width), [&](const Spec& spec, bool is_forced) {
+  const auto choice = filtered_lrelu_variants().try_choose(
+      call, static_cast<double>(width), [&](const Spec& spec, bool is_forced) {
         return judge(call, spec, is_forced, problem, shortest_side, kernel.scaled_taps_);
       });
   if (!choice) return std::nullopt;
@@ -162,6 +173,7 @@ bool run_fused(Call& call, const LreluProblem& problem, const LreluTensors& tens
               problem.fd->height, "x", problem.fd->width, " taps, in this type and pass");
     return false;
   }
+  note_workload(call, kernel->spec(), tensors);
   if (Transposition::is_wanted(call, input) || Transposition::is_wanted(call, output)) {
     run_chain(call, {fused_step(call, *kernel, problem, tensors)}, input, output, tensors.signs);
     return true;

@@ -21,6 +21,8 @@ class FusedKernel {
   static std::optional<FusedKernel> choose(Call& call, const LreluProblem& problem, int64_t width,
                                            int64_t shortest_side);
 
+  [[nodiscard]] const filtered_lrelu::Spec& spec() const { return choice_.spec; }
+
   // The images are [plane, row, column], and the signs [plane, word, row].
   struct Views {
     Planes planes;

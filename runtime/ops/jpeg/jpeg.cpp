@@ -5,10 +5,6 @@
 #include "runtime/ops/jpeg/arguments.h"
 #include "schedules/jpeg/knobs.h"
 
-namespace sylvite::detail {
-const Catalog& jpeg_catalog();
-}
-
 namespace sylvite::jpeg {
 namespace {
 
@@ -52,11 +48,9 @@ Fit judge_access(const Spec& spec, const Tensor& pixels, bool has_regions) {
 }
 
 Choice choose(Call& call, const Arguments& a, Stage stage, const Tensor& pixels) {
-  const auto& variants =
-      detail::made_once([] { return detail::Variants<Spec, Knobs>(detail::jpeg_catalog()); });
   // Which tile wastes least depends on the width.
   const auto size = static_cast<double>(pixels.shape[column_axis]);
-  return variants.choose(call, size, [&](const Spec& spec) {
+  return detail::jpeg_variants().choose(call, size, [&](const Spec& spec) {
     if (spec.stage != stage || spec.sampling != a.sampling || spec.element != a.element) {
       return Fit::unrelated();
     }
@@ -133,9 +127,19 @@ void launch_decode(Call& call, const Choice& decode, const Tensor& planes, const
                           .output(stored));
 }
 
+void note_workload(Call& call, const Arguments& a, const Tensor& images) {
+  const bool planar = images.strides[column_axis] == 1 && images.shape[channel_axis] > 1;
+  call.note_workload("jpeg", "batch:", images.shape[image_axis], ",height:", images.shape[row_axis],
+                     ",width:", images.shape[column_axis], ",sampling:",
+                     std::array{"420", "422", "444", "grey"}.at(static_cast<int>(a.sampling)),
+                     ",element:", std::array{"u8", "f16", "f32"}.at(static_cast<int>(a.element)),
+                     ",layout:", planar ? "nchw" : "nhwc", ",regions:", a.regions ? "yes" : "no");
+}
+
 void distort(Call& call, const Arguments& a) {
   Tensor images = a.images.view();
   if (detail::element_count(images) == 0) return;
+  note_workload(call, a, images);
   const Choice encode = choose(call, a, Stage::encode, images);
   const Choice decode = choose(call, a, Stage::decode, a.output.view());
 

@@ -6,10 +6,6 @@
 #include "runtime/core/variants.h"
 #include "schedules/latch/knobs.h"
 
-namespace sylvite::detail {
-const Catalog& latch_catalog();
-}
-
 namespace sylvite::latch {
 
 using detail::Call;
@@ -17,9 +13,7 @@ using detail::not_null;
 using Choice = detail::Variants<Spec, Knobs>::Choice;
 
 inline Choice choose(Call& call, const Spec& wanted, std::int64_t size) {
-  const auto& variants =
-      detail::made_once([] { return detail::Variants<Spec, Knobs>(detail::latch_catalog()); });
-  return variants.choose(call, static_cast<double>(size), [&](const Spec& spec) {
+  return detail::latch_variants().choose(call, static_cast<double>(size), [&](const Spec& spec) {
     const bool fits =
         spec.step == wanted.step && spec.mode == wanted.mode && spec.pixel == wanted.pixel;
     return fits ? detail::Fit::yes() : detail::Fit::unrelated();

@@ -20,6 +20,8 @@ void detect(Call& call, const Tensor& image, const Tensor& keypoints, const Tens
           "count must be one int32, not ", detail::Described{&count});
   require(threshold >= 0 && threshold <= 255, "threshold is ", threshold, "; it must be 1 to 255");
 
+  call.note_workload("latch", "detect:yes,points:", keypoints.shape[0],
+                     ",height:", size.image_height, ",width:", size.image_width);
   const int tiles = size.first_tile(levels);
   const int cells = tiles * tile_cells;
   const Atlas atlas(call, size, Atlas::pyramid);

@@ -64,6 +64,10 @@ void describe(Call& call, const Tensor& image, const Tensor& keypoints, const Te
     pixels = &call.scratch(image.dtype, {window_size, window_size});
   }
   const Pixel pixel = image.dtype == SYLVITE_UINT8 ? Pixel::u8 : Pixel::f32;
+  call.note_workload("latch", "mode:", std::array{"pyramid", "upright", "opencv"}.at(options.mode),
+                     ",pixel:", pixel == Pixel::u8 ? "u8" : "f32", ",points:", points,
+                     ",bytes:", descriptors.shape[1], ",height:", size.image_height,
+                     ",width:", size.image_width);
   const Choice kernel = choose(call, {Step::describe, mode, pixel}, points);
   if (!call.start()) return;
 

@@ -8,8 +8,6 @@
 
 namespace sylvite::detail {
 
-const Catalog& match_catalog();
-
 namespace {
 
 using match::Step;
@@ -61,15 +59,17 @@ bool takes_tensor_cores(Call& call, const DescriptorSet& a, const DescriptorSet&
 void run(Call& call, const DescriptorSet& a, const DescriptorSet& b, const Tensor& matches,
          const Tensor& count, const sylvite_match_options& options) {
   const RatioTest ratio = ratio_test(options.ratio);
-  const auto& variants =
-      made_once([] { return Variants<match::Spec, match::Knobs>(match_catalog()); });
+  call.note_workload("match", "queries:", a.rows(), ",rows:", b.rows(),
+                     ",bytes:", a.descriptors->shape[1],
+                     ",cross_check:", options.cross_check != 0 ? "yes" : "no");
   const bool on_tensor_cores = takes_tensor_cores(call, a, b);
   const auto choose = [&](Step step, int64_t least_words) {
-    return variants.choose(call, static_cast<double>(a.rows()), [&](const match::Spec& spec) {
-      const bool belongs = step == Step::compact || spec.tensor_cores == on_tensor_cores;
-      return belongs && spec.step == step && spec.words >= least_words ? Fit::yes()
-                                                                       : Fit::unrelated();
-    });
+    return match_variants().choose(
+        call, static_cast<double>(a.rows()), [&](const match::Spec& spec) {
+          const bool belongs = step == Step::compact || spec.tensor_cores == on_tensor_cores;
+          return belongs && spec.step == step && spec.words >= least_words ? Fit::yes()
+                                                                           : Fit::unrelated();
+        });
   };
   const MatchKernel search = choose(Step::search, divide_up(a.descriptors->shape[1], 4));
   const int words = search.spec.words;

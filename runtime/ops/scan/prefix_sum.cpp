@@ -5,12 +5,9 @@
 
 namespace sylvite::detail {
 
-const Catalog& scan_catalog();
-
 PrefixSum::PrefixSum(Call& call, int64_t length) : call_(&call) {
-  const auto& kernels = made_once([] { return Kernels(scan_catalog()); });
   const auto choose = [&](scan::Step step) {
-    return kernels.choose(call, static_cast<double>(length), [&](const scan::Spec& spec) {
+    return scan_variants().choose(call, static_cast<double>(length), [&](const scan::Spec& spec) {
       return spec.step == step ? Fit::yes() : Fit::unrelated();
     });
   };
@@ -55,6 +52,7 @@ sylvite_status sylvite_scan(sylvite_context* context, const sylvite_tensor* x,
             "; it must be int32 or uint32");
     require_form(to, "y", from.dtype, 1, from.shape);
     require_list(to, "y");
+    running.note_workload("scan", "length:", from.shape[0]);
     const PrefixSum sum(running, from.shape[0]);
     if (running.start()) sum.launch(from, to, inclusive != 0);
   });

@@ -71,6 +71,8 @@ sylvite_status sylvite_sort(sylvite_context* context, const sylvite_tensor* keys
       values_to = &sorted_output(running, *values_from, sorted_values, "sorted_values");
     }
     const sylvite_tensor* length = count_input(running, count);
+    const int64_t item_bytes = element_size(*keys) + (values ? element_size(*values) : 0);
+    running.note_workload("sort", "length:", keys->shape[0], ",words:", item_bytes / 4);
     const RadixSort sort(running, keys->shape[0], order_of(*keys, options),
                          values ? static_cast<int>(element_size(*values)) : 0);
     if (!running.start()) return;
@@ -94,6 +96,8 @@ sylvite_status sylvite_argsort(sylvite_context* context, const sylvite_tensor* k
     // Indices are sorted as 32 bits, and widened at the end.
     const int64_t capacity = from.shape[0];
     const bool wide = element_size(to) == 8;
+    running.note_workload("sort", "length:", capacity,
+                          ",step:indices,words:", element_size(from) / 4 + 1);
     const RadixSort sort(running, capacity, order_of(from, options), 4);
     const IndexWriter writer(running, capacity);
     const sylvite_tensor& sorted_keys = running.scratch(from.dtype, {capacity});
@@ -119,6 +123,7 @@ sylvite_status sylvite_histogram(sylvite_context* context, const sylvite_tensor*
     const int64_t bins = 1 << raw_bits.bits();
     require_form(to, "counts", to.dtype == SYLVITE_INT32 ? SYLVITE_INT32 : SYLVITE_UINT32, 1,
                  &bins);
+    running.note_workload("sort", "length:", from.shape[0], ",step:histogram");
     const DigitHistogram histogram(running, from.shape[0]);
     if (running.start()) histogram.launch(from, digits_of(raw_bits, 1)[0], to);
   });

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-namespace sylvite::detail {
+#include "generated/sort_arguments.h"
 
-const Catalog& sort_catalog();
+namespace sylvite::detail {
 
 namespace {
 
@@ -15,9 +15,7 @@ using sort::Step;
 constexpr int word_bytes = 4;
 
 SortKernel choose(Call& call, Step step, int64_t length, int words = 1) {
-  const auto& variants =
-      made_once([] { return Variants<sort::Spec, sort::Knobs>(sort_catalog()); });
-  return variants.choose(call, static_cast<double>(length), [&](const sort::Spec& spec) {
+  return sort_variants().choose(call, static_cast<double>(length), [&](const sort::Spec& spec) {
     return spec.step == step && spec.words == words ? Fit::yes() : Fit::unrelated();
   });
 }

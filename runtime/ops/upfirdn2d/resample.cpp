@@ -8,7 +8,7 @@ namespace sylvite::detail {
 namespace {
 
 using upfirdn2d::Spec;
-using Kernels = Upfirdn2dKernels;
+using Kernels = Variants<upfirdn2d::Spec, upfirdn2d::Knobs>;
 
 Fit judge_fixed(const Spec& spec, const Resampling& r) {
   for (const Axis& axis : {r.along_x, r.along_y}) {
@@ -79,7 +79,7 @@ void add_resampling(Call& call, std::vector<Step>& steps, const Resampling& r, c
   const bool two_steps = r.filter->rank == 1 && !r.filter.absent();
   const Form between{arithmetic_of(input.type), input.height, output.width};
 
-  const auto first = upfirdn2d_kernels().choose(call, size, [&](const Spec& spec) {
+  const auto first = upfirdn2d_variants().choose(call, size, [&](const Spec& spec) {
     if (spec.layout != upfirdn2d::Layout::planar) return Fit::unrelated();
     if (spec.generic()) return is_generic(spec, input.type, (two_steps ? between : output).type);
     return spec.from == input.type && spec.to == output.type ? judge_fixed(spec, r)
@@ -92,7 +92,7 @@ void add_resampling(Call& call, std::vector<Step>& steps, const Resampling& r, c
       r.filter.absent() ? call.scratch(SYLVITE_FLOAT32, {1}) : r.filter.declare(call);
   if (!two_steps) return steps.push_back(generic_step(call, first, r, taps, output));
 
-  const auto second = upfirdn2d_kernels().choose(
+  const auto second = upfirdn2d_variants().choose(
       call, size, [&](const Spec& spec) { return is_generic(spec, between.type, output.type); });
   steps.push_back(generic_step(call, first, {r.filter, r.along_x, {}, 1, r.bias}, taps, between));
   steps.push_back(generic_step(call, second, {r.filter, {}, r.along_y, r.gain}, taps, output));
@@ -102,8 +102,8 @@ bool resample_channels_last(Call& call, const Resampling& r, const Tensor& input
                             const Tensor& output) {
   if (!is_channels_last(input) || !is_channels_last(output)) return false;
   // A forced variant of another kind gets its turn in the chain.
-  if (upfirdn2d_kernels().forces_any(call,
-                                     [](const Spec& spec) { return !spec.channels_last(); })) {
+  if (upfirdn2d_variants().forces_any(call,
+                                      [](const Spec& spec) { return !spec.channels_last(); })) {
     return false;
   }
   const Element type = element_of(output, "the output");
@@ -113,7 +113,7 @@ bool resample_channels_last(Call& call, const Resampling& r, const Tensor& input
     return std::max(byte_range(image).size(), element_count(image) * element_size(image));
   };
   const int64_t span = std::max(image_span(input), image_span(output));
-  const auto choice = upfirdn2d_kernels().try_choose(
+  const auto choice = upfirdn2d_variants().try_choose(
       call, static_cast<double>(output.shape[3]), [&](const Spec& spec) {
         if (!spec.channels_last() || spec.from != type) return Fit::unrelated();
         const Fit fit = judge_fixed(spec, r);

@@ -21,7 +21,7 @@ std::optional<Transposition> Transposition::choose(Call& call, const Tensor& ten
   const bool is_input = direction == Direction::to_planes;
   const Layout pairs = is_input ? Layout::to_pairs : Layout::from_pairs;
   const Layout layout = element_size(tensor) == 2 ? pairs : Layout::transposed;
-  const auto choice = upfirdn2d_kernels().try_choose(
+  const auto choice = upfirdn2d_variants().try_choose(
       call, static_cast<double>(tensor.shape[3]), [&](const upfirdn2d::Spec& spec) {
         return spec.layout == layout ? Fit::yes() : Fit::unrelated();
       });

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "runtime/ops/upfirdn2d/kernels.h"
+#include "generated/upfirdn2d_arguments.h"
 #include "runtime/ops/upfirdn2d/planes.h"
 
 namespace sylvite::detail {
@@ -30,13 +30,14 @@ class Transposition {
   void launch(Call& call, const Planes& planes, int64_t first_row, const Tensor& planar) const;
 
  private:
-  Transposition(const Upfirdn2dKernels::Choice& choice, const Tensor& tensor, Direction direction)
+  Transposition(const Variants<upfirdn2d::Spec, upfirdn2d::Knobs>::Choice& choice,
+                const Tensor& tensor, Direction direction)
       : choice_(choice), tensor_(&tensor), direction_(direction) {}
 
   [[nodiscard]] bool rows_join() const;
   void launch_matrices(Call& call, const Tensor& interleaved, const Tensor& planar) const;
 
-  Upfirdn2dKernels::Choice choice_;
+  Variants<upfirdn2d::Spec, upfirdn2d::Knobs>::Choice choice_;
   const Tensor* tensor_;
   Direction direction_;
 };

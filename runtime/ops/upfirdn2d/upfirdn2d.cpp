@@ -5,6 +5,7 @@
 
 #include "runtime/core/real.h"
 #include "runtime/ops/upfirdn2d/resample.h"
+#include "runtime/ops/upfirdn2d/transposition.h"
 
 namespace sylvite::detail {
 namespace {
@@ -48,8 +49,22 @@ Resampling checked(const Tensor& x, const char* x_name, const Tensor& y, const c
   return forward.resampling;
 }
 
+// A workload has one image, so a batch becomes more planes or, if it is channels-last, more rows.
+void note_workload(Call& call, const Resampling& r, const Tensor& from) {
+  const bool channels_last = is_channels_last(from);
+  call.note_workload(
+      "upfirdn2d", "type:", word_for(element_of(from, "the input")), ",up:", r.along_x.up,
+      ",down:", r.along_x.down, ",taps:", std::max(r.along_x.taps, r.along_y.taps),
+      ",separable:", r.filter->rank == 1 ? "yes" : "no",
+      ",planes:", from.shape[1] * (channels_last ? 1 : from.shape[0]),
+      ",height:", from.shape[2] * (channels_last ? from.shape[0] : 1), ",width:", from.shape[3],
+      ",layout:", channels_last ? "channels_last" : "planar");
+}
+
 void resample(Call& call, const Resampling& resampling, const Tensor& from, const Tensor& to) {
-  if (element_count(to) == 0 || resample_channels_last(call, resampling, from, to)) return;
+  if (element_count(to) == 0) return;
+  note_workload(call, resampling, from);
+  if (resample_channels_last(call, resampling, from, to)) return;
   const Element type = element_of(to, "the output");
   std::vector<Step> steps;
   add_resampling(call, steps, resampling, {type, from.shape[2], from.shape[3]},

@@ -40,12 +40,6 @@ DType element_type(nb::dlpack::dtype type, const char* name) {
   refuse(name, "must hold integers or floats of 8 to 64 bits");
 }
 
-DType type_named(const std::string& name) {
-  const auto* found = std::find(type_names.begin(), type_names.end(), name);
-  if (found == type_names.end()) refuse(name.c_str(), "is not a type");
-  return static_cast<DType>(found - type_names.begin());
-}
-
 Backend location_of(int device_type, const char* name) {
   switch (device_type) {
     case nb::device::cpu::value:
@@ -97,6 +91,14 @@ std::shared_ptr<void> allocate_on_host(DType dtype, const Shape& shape) {
 }
 
 }  // namespace
+
+const char* type_name(DType dtype) { return type_names.at(dtype); }
+
+DType type_named(const std::string& name) {
+  const auto* found = std::find(type_names.begin(), type_names.end(), name);
+  if (found == type_names.end()) refuse(name.c_str(), "is not a type");
+  return static_cast<DType>(found - type_names.begin());
+}
 
 bool Array::read_directly(nb::type_object type) {
   constexpr const char* capsule_name = "dlpack_exchange_api";

@@ -11,6 +11,10 @@ namespace sylvite::python {
 
 namespace nb = nanobind;
 
+// Such as "int32".
+const char* type_name(DType dtype);
+DType type_named(const std::string& name);
+
 // Keeps its memory alive. Make and destroy it with the GIL held.
 class Array {
  public:

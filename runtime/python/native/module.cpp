@@ -1,3 +1,4 @@
+#include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
@@ -23,7 +24,9 @@ void translate_error(const std::exception_ptr& thrown, void* /*payload*/) {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
     if (error.status() == SYLVITE_INTERRUPTED) return PyErr_SetNone(PyExc_KeyboardInterrupt);
-    PyErr_SetString(exception_type(error.status()), error.what());
+    // A message may hold a path that is not UTF-8.
+    PyErr_SetObject(exception_type(error.status()),
+                    nb::steal(PyUnicode_DecodeFSDefault(error.what())).ptr());
   }
 }
 
@@ -49,6 +52,8 @@ void define_runner(nb::module_& module) {
                   })
       .def_prop_ro("device", [](const Runner& runner) { return runner.context().device().id; })
       .def("set_threads", [](const Runner& runner, int n) { runner.context().set_threads(n); })
+      .def("try_tunings", [](const Runner& runner,
+                             const std::string& name) { runner.context().set_tunings(name); })
       .def("is_capturing", [](const Runner& runner) { return runner.context().is_capturing(); })
       .def("synchronize", [](const Runner& runner) {
         const WithoutGil released(runner.context());
@@ -57,6 +62,12 @@ void define_runner(nb::module_& module) {
   module.def("get_precision", [] { return static_cast<int>(Runner::precision); });
   module.def("set_precision",
              [](int precision) { Runner::precision = static_cast<sylvite_precision>(precision); });
+  module.def("get_tunings", [] { return Runner::tunings; });
+  module.def("set_tunings", [](const std::string& tunings) { Runner::tunings = tunings; });
+  module.def("load_tunings", [](const std::filesystem::path& folder) { load_tunings(folder); });
+  module.def("swap_recording", [](std::optional<Runner::Recording> calls) {
+    return std::exchange(Runner::recording, std::move(calls));
+  });
   module.def("swap_transcript", [](std::optional<std::string> text) {
     return std::exchange(Runner::transcript, std::move(text));
   });
@@ -67,6 +78,8 @@ void define_array(nb::module_& module) {
       .def(nb::init<nb::handle, const char*>())
       .def_static("read_directly", &Array::read_directly)
       .def_prop_ro("shape", [](const Array& self) { return nb::tuple(nb::cast(self.shape())); })
+      .def_prop_ro("type",
+                   [](const Array& self) { return self.get() ? type_name(self.get()->dtype) : ""; })
       .def("empty",
            [](const Array& self, const Runner& runner, const Shape& shape,
               const std::string& type) { return self.empty(runner.context(), shape, type); })

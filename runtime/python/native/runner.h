@@ -2,8 +2,11 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <optional>
 #include <string>
+#include <tuple>
+#include <vector>
 
 #include "runtime/python/native/array.h"
 #include "runtime/python/native/ctrl_c.h"
@@ -25,43 +28,36 @@ class Runner {
   // Calls function(context, arguments..., call), and throws its failure.
   template <class Function, class... Arguments>
   void run(Function function, Arguments... arguments) const {
-    context_.set_precision(precision);
-    if (transcript) *transcript += context_.explain(bound(function, arguments...)) + "\n";
-    Scratch scratch{allocate_, std::nullopt, nullptr};
-    sylvite_call call{};
-    call.allocate_workspace = allocate_.is_none() ? nullptr : &Scratch::allocate;
-    call.allocator_state = &scratch;
-    const sylvite_status status = bound(function, arguments...)(context_.get(), &call);
-    if (scratch.failure) std::rethrow_exception(scratch.failure);
-    check(status);
+    const auto call = [&](sylvite_context* context, sylvite_call* request) {
+      restart_ctrl_c_timer();
+      const WithoutGil released(context_);
+      return function(context, arguments..., request);
+    };
+    run_bound(std::cref(call));
   }
 
-  // One setting serves the whole process, because PyTorch runs backward passes on its own threads.
+  // These settings serve the whole process, because PyTorch runs backward passes on its own
+  // threads. The GIL guards the last two.
   static inline std::atomic<sylvite_precision> precision{SYLVITE_PRECISION_HIGH};
+  static inline std::string tunings = "auto";
+  // While this holds a list, each call adds its device, its explanation and its seconds.
+  using Recording = std::vector<std::tuple<std::string, std::string, double>>;
+  static inline std::optional<Recording> recording;
 
   // While this holds a string, each of the thread's calls adds its explanation.
   static thread_local std::optional<std::string> transcript;
 
  private:
-  struct Scratch {
-    static void* allocate(void* state, std::size_t bytes) noexcept;
+  using Operator = std::function<sylvite_status(sylvite_context*, sylvite_call*)>;
 
-    nb::handle source;
-    std::optional<Array> memory;
-    std::exception_ptr failure;
-  };
-
-  template <class Function, class... Arguments>
-  auto bound(Function function, Arguments... arguments) const {
-    return [this, function, arguments...](sylvite_context* context, sylvite_call* call) {
-      restart_ctrl_c_timer();
-      const WithoutGil released(context_);
-      return function(context, arguments..., call);
-    };
-  }
+  void run_bound(const Operator& op) const;
+  void adopt_tunings() const;
+  void run_and_record(const Operator& op) const;
+  void act(const Operator& op, sylvite_action action) const;
 
   Context context_;
   nb::object allocate_;
+  mutable std::string own_tunings_ = "auto";
 };
 
 }  // namespace sylvite::python

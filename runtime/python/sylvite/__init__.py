@@ -17,14 +17,20 @@ from sylvite._filters import setup_filter
 from sylvite._jpeg import jpeg_distort
 from sylvite._latch import detect, latch, latch_table
 from sylvite._match import match
+from sylvite._operator import Operator, load_operator
 from sylvite._precision import get_precision, set_precision
+from sylvite._recording import TunedCall
 from sylvite._scan import scan
 from sylvite._sort import argsort, histogram, sort
+from sylvite._tune import tune
+from sylvite._tunings import get_tunings, load_at_import, load_tunings, set_tunings
 from sylvite._upfirdn2d import downsample2d, filter2d, upfirdn2d, upsample2d
 
 __version__ = _native.version()
 __all__ = [
     "Device",
+    "Operator",
+    "TunedCall",
     "argsort",
     "bias_act",
     "concat",
@@ -35,18 +41,25 @@ __all__ = [
     "filter2d",
     "filtered_lrelu",
     "get_precision",
+    "get_tunings",
     "histogram",
     "jpeg_distort",
     "latch",
     "latch_table",
+    "load_operator",
+    "load_tunings",
     "match",
     "scan",
     "set_precision",
+    "set_tunings",
     "setup_filter",
     "sort",
+    "tune",
     "upfirdn2d",
     "upsample2d",
 ]
+
+load_at_import()
 
 
 def __getattr__(name: str) -> ModuleType:

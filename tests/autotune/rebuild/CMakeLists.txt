@@ -22,7 +22,9 @@ target_include_directories(sylvite_internal PUBLIC
                            ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/runtime/include)
 sylvite_plan_library()
 sylvite_add_arguments(jpeg)
-sylvite_add_kernels(jpeg)
+sylvite_add_kernels(jpeg sylvite_internal)
+file(GLOB driver ${PROJECT_SOURCE_DIR}/runtime/ops/jpeg/*.cpp)
+target_sources(sylvite_internal PRIVATE ${driver})
 target_sources(sylvite_internal PRIVATE ${PROJECT_BINARY_DIR}/kernels/catalogs.cpp)
 
 get_target_property(kernels sylvite_internal SOURCES)

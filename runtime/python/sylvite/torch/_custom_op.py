@@ -52,19 +52,21 @@ def define(
     kernel: Callable[..., Any],
     fake: Callable[..., Any],
     save: Callable[[Any, Sequence[Any], Any], None],
-    gradients: Callable[[Any, Tensor], Sequence[Tensor | None]],
+    gradients: Callable[..., Sequence[Tensor | None]],
+    every_gradient: bool = False,
 ) -> Callable[..., Any]:
     """Returns a function that takes the schema's arguments, of which the tensors come first.
 
     `save(ctx, inputs, output)` keeps what `gradients(ctx, dy)` needs to return one for each tensor.
+    With `every_gradient`, that takes the gradient of each output, and not only of the first.
     """
     name, signature = schema.split("(", 1)
     parameters = signature.split(")")[0].split(", ")
     tensors = [i for i, parameter in enumerate(parameters) if parameter.startswith("Tensor")]
-    operands = [i for i in tensors if parameters[i] not in _FILTERS]
+    operands = [i for i in tensors if every_gradient or parameters[i] not in _FILTERS]
 
-    def backward(ctx: Any, dy: Tensor | None, *_: object) -> tuple[Tensor | None, ...]:
-        found = () if dy is None else gradients(ctx, dy)
+    def backward(ctx: Any, dy: Tensor | None, *more: object) -> tuple[Tensor | None, ...]:
+        found = () if dy is None else gradients(ctx, dy, *(more if every_gradient else ()))
         return (*found, *[None] * (len(parameters) - len(found)))
 
     def forward(ctx: Any, *inputs: Any) -> Any:
@@ -87,7 +89,7 @@ def define(
             return op(*inputs)
         if forward_ad._current_level >= 0:
             return function.apply(*inputs)  # It refuses a tangent, which the op would drop.
-        if is_watched() or inputs[0].is_meta:
+        if is_watched() or getattr(inputs[0], "is_meta", False):
             return op(*inputs)
         tracked = False
         for index in operands:

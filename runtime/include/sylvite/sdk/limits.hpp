@@ -1,0 +1,24 @@
+// How much one launch can take, and how a driver cuts a larger tensor down to that.
+#pragma once
+
+#include <cstdint>
+
+#include "sylvite/core.hpp"
+
+namespace sylvite::sdk {
+
+// Generated code indexes with 32 bits, so a tensor that is given to a kernel spans at most this.
+// The margin leaves room for an OpenCL sub-buffer to start at an aligned address before the data.
+inline constexpr std::int64_t max_buffer_bytes = INT32_MAX - (1 << 16);
+// Grids of more blocks than this along y or z fail on CUDA.
+inline constexpr std::int64_t max_grid_extent = 65535;
+
+// `count` indices of one dimension, from `first` on.
+inline Tensor slice(Tensor tensor, int dimension, std::int64_t first, std::int64_t count) {
+  const auto element_bytes = static_cast<std::int64_t>(sylvite_dtype_size(tensor.dtype));
+  tensor.byte_offset += first * tensor.strides[dimension] * element_bytes;
+  tensor.shape[dimension] = count;
+  return tensor;
+}
+
+}  // namespace sylvite::sdk
