@@ -12,6 +12,12 @@ target_compile_definitions(metal-stand-in PRIVATE "COMPILE_SHADER=\"'${quoted}'\
 target_compile_options(metal-stand-in PRIVATE -O0)
 add_subdirectory(backend)
 
+if(SYLVITE_TUNER)
+  # tests/wheel tunes an operator's pack with it, since a pack has kernels for Metal.
+  add_executable(sylvite-tune-with-metal only_metal.cpp)
+  target_link_libraries(sylvite-tune-with-metal PRIVATE sylvite_tuner_main)
+endif()
+
 if(NOT SYLVITE_HOST_BUILD)
   # Emitting them checks Metal's limits.
   add_custom_target(sylvite_metal_check ALL)
