@@ -51,6 +51,7 @@ void compile_with(Halide::Pipeline pipeline, const Halide::Target& target, Passe
     passes.offer(check_warp_convergence());
     passes.offer(fence_shared_memory());
     passes.offer(drop_kernel_assertions());
+    if (target.has_feature(Target::OpenCL)) passes.offer(keep_float64_constants());
     if (options.buffer_origins) passes.ask(add_buffer_origins());
   }
   pipeline.add_custom_lowering_pass(new WholePipeline(

@@ -25,4 +25,12 @@ Stage without_overlap(Func func) {
   return func.update();
 }
 
+void compute_reductions_once(const Pipeline& pipeline) {
+  for (const Func& output : pipeline.outputs()) {
+    for (const auto& [name, function] : find_transitive_calls(output.function())) {
+      if (function.has_update_definition()) Func(function).compute_root();
+    }
+  }
+}
+
 }  // namespace sylvite

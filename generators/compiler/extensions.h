@@ -23,4 +23,7 @@ Halide::Expr side_by_side(const Halide::Expr& low, const Halide::Expr& high);
 // allow_race_conditions, this also lets its loops be reordered.
 Halide::Stage without_overlap(Halide::Func func);
 
+// Gives each Func that has an update a loop nest of its own, so that no sum is worked out twice.
+void compute_reductions_once(const Halide::Pipeline& pipeline);
+
 }  // namespace sylvite

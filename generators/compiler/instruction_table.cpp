@@ -1,5 +1,7 @@
 #include "generators/compiler/instruction_table.h"
 
+#include <cmath>
+
 namespace sylvite::instructions {
 namespace {
 
@@ -45,6 +47,31 @@ Instruction on_cuda_alone(const std::string& name, const std::vector<Type>& oper
                           int least_capability = 75) {
   return {name, {operands[0]},    operands,   std::move(portable),
           "",   least_capability, Lanes::any, {intrinsic}};
+}
+
+// The terms of sin(πx), if `first_power` is 1, or of cos(πx), if it is 0.
+Expr taylor_series(const Expr& x, int first_power) {
+  const Type type = x.type();
+  // Rounding may leave x a little past a half, where the series is still good.
+  const Expr limit = Internal::make_const(type, 0.625);
+  const Expr limited = clamp(x, -limit, limit);
+  const int last_power = (type.bits() == 64 ? 22 : 12) - first_power;
+  Expr sum;
+  for (int power = last_power; power >= 0; power -= 2) {
+    const double sign = power % 4 < 2 ? 1 : -1;
+    const Expr term =
+        Internal::make_const(type, sign * std::pow(M_PI, power) / std::tgamma(power + 1));
+    sum = sum.defined() ? sum * (limited * limited) + term : term;
+  }
+  return first_power == 0 ? sum : sum * limited;
+}
+
+Instruction of_half_turns(const std::string& function, int first_power) {
+  return {"quick_" + function + "_pi",
+          {f32},
+          {f32},
+          [first_power](const Values& x) -> Values { return {taylor_series(x[0], first_power)}; },
+          "mul.f32 %0, %1, 0f40490FDB; " + function + ".approx.ftz.f32 %0, %0"};
 }
 
 }  // namespace
@@ -239,6 +266,17 @@ const Instruction quick_exp2 =
 const Instruction quick_log2 =
     on_cuda_alone("quick_log2", {f32}, "llvm.nvvm.lg2.approx.ftz.f",
                   [](const Values& x) -> Values { return {log(x[0]) * 1.44269504F}; });
+// Adding 1.5 × 2^23 rounds a float32 to an integer. NVIDIA's own conversion has an eighth of the
+// rate.
+const Instruction round_product{"round_product",
+                                {f32},
+                                {f32, f32},
+                                [](const Values& x) -> Values { return {round(x[0] * x[1])}; },
+                                "fma.rn.f32 %0, %1, %2, 0f4B400000; sub.rn.f32 %0, %0, 0f4B400000"};
+const Instruction quick_sin_pi = of_half_turns("sin", 1);
+const Instruction quick_cos_pi = of_half_turns("cos", 0);
+Expr sin_pi_series(const Expr& x) { return taylor_series(x, 1); }
+Expr cos_pi_series(const Expr& x) { return taylor_series(x, 0); }
 // Halide's fast_inverse is the correctly rounded one, which takes ten instructions and a branch.
 const Instruction quick_reciprocal =
     on_cuda_alone("quick_reciprocal", {f32}, "llvm.nvvm.rcp.approx.ftz.f",

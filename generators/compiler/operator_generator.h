@@ -8,6 +8,7 @@
 #include <string>
 
 #include "generators/compiler/compile.h"
+#include "generators/compiler/extensions.h"
 #include "generators/compiler/machine.h"
 #include "generators/compiler/side_files.h"
 #include "generators/shared/fields.h"
@@ -33,7 +34,10 @@ class OperatorGenerator : public Halide::Generator<Derived> {
   Halide::GeneratorParam<bool> unscheduled{"unscheduled", false};
 
   void generate() {
-    if (unscheduled) return static_cast<Derived*>(this)->define_algorithm();
+    if (unscheduled) {
+      static_cast<Derived*>(this)->define_algorithm();
+      return compute_reductions_once(this->get_pipeline());
+    }
     KnobList list(knob_text.value());
     refuse_if_invalid(list.resolve<Knobs>(spec(), backend().id), list.text());
     static_cast<Derived*>(this)->define_and_schedule();

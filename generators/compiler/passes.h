@@ -80,6 +80,10 @@ Pass fence_shared_memory();
 // act on such a check, by a trap that ruins the context, and the other compilers warn of each one.
 Pass drop_kernel_assertions();
 
+// Halide writes every floating-point constant in OpenCL C as a float32. This gives a float64
+// constant by its bits, if that would round it.
+Pass keep_float64_constants();
+
 // Adds `sylvite_buffer_origin(buffer)` elements to every index into an argument. An OpenCL buffer
 // cannot be offset like a pointer, and a sub-buffer must be aligned.
 Pass add_buffer_origins();

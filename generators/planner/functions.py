@@ -155,10 +155,8 @@ class Function:
         if len(texts) != argument.rank or argument.rank > MAX_RANK:
             raise ValueError(f"{name} has rank {argument.rank}, and its 'shape' has {len(texts)}")
         optional = bool(described.get("optional"))
-        if optional and not (self.has_own_driver and argument.role == "input"):
-            raise ValueError(
-                f"{name} can be optional only as an input of the operator's own driver"
-            )
+        if optional and not self.has_own_driver:
+            raise ValueError(f"{name} can be optional only with the operator's own driver")
         if described.get("strides", "any") != "any":
             raise ValueError(f"the 'strides' of {name} can only be \"any\"")
         shape = [

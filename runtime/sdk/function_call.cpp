@@ -22,7 +22,7 @@ Arguments declared(Call& call, const Function& function, const sdk::Argument* gi
     const Parameter& parameter = function.parameters[i];
     seen.at(i) = given[i];
     const Tensor*& tensor = seen.at(i).tensor;
-    if (parameter.role == Role::output) {
+    if (parameter.role == Role::output && (tensor || !parameter.optional)) {
       tensor = &call.output(not_null(tensor, parameter.name), parameter.name);
       const Tensor wanted = checked.form_of(i);
       require_form(*tensor, parameter.name, wanted.dtype, wanted.rank, wanted.shape);

@@ -94,6 +94,15 @@ TEST(DropKernelAssertions, DropsThoseInKernelsAlone) {
   EXPECT_TRUE(preserves(drop_kernel_assertions(), pipeline(check)));
 }
 
+TEST(KeepFloat64Constants, GivesTheBitsOfThoseThatFloat32WouldRound) {
+  const auto storing = [](const Expr& value) { return Evaluate::make(value); };
+  const Expr bits = Reinterpret::make(Float(64), Expr(uint64_t{0x3FB999999999999A}));
+  EXPECT_TRUE(equal(keep_float64_constants().run(storing(Expr(0.1))).code, storing(bits)));
+  for (const Expr& exact : {Expr(0.5), Expr(0.1F)}) {
+    EXPECT_EQ(keep_float64_constants().run(storing(exact)).matches, 0);
+  }
+}
+
 TEST(AddBufferOrigins, ShiftsEachIndexIntoAnArgument) {
   const auto copy = [](const Expr& from, const Expr& to) {
     return block_of(3, registers("r", 1,

@@ -17,6 +17,7 @@ SAMPLES = {
         "bias_act": "flat_f16_order1",
         "concat": "slots2_unit16 slots4_unit1 strided_unit2",
         "filtered_lrelu": "u2d2t6_f16_write",
+        "filtered_snake": "forward_tiles_f16",
         "jpeg": "encode_444_f16_strided decode_422_u8_packed",
         "latch": "pyramid_u8 upright_f32",
         "match": "search_words8",
@@ -29,6 +30,7 @@ SAMPLES = {
         "concat": "slots2_unit16",
         "filtered_lrelu": "u2d2t6_down_rank2_f16_none u2d2t6_down_dense_f32_none"
         " u2d2t6_up_dense_f32_read u2d4t6_f16_read",
+        "filtered_snake": "backward_tiles_bf16",
         "jpeg": "encode_420_u8_packed",
         "latch": "corners opencv_u8",
         "match": "search_words8",

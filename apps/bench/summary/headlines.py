@@ -50,6 +50,14 @@ HEADLINES = [
         for network in "TR"
         for name in ("forward", "backward")
     ),
+    *(
+        Headline(
+            f"filtered_snake, six stages, {words}",
+            "filtered_snake",
+            tuple(f"stage{stage}_{name}" for stage in range(6)),
+        )
+        for name, words in [("f32", "float32"), ("bf16", "bfloat16"), ("f32_training", "training")]
+    ),
     Headline("upfirdn2d, 2× up, float16", "upfirdn2d", ("up2_f16",)),
     Headline("upfirdn2d, 2× down, float16", "upfirdn2d", ("down2_f16",)),
     Headline("upfirdn2d, 2× up, channels last", "upfirdn2d", ("up2_channels_last_f16",)),

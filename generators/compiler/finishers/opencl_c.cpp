@@ -30,6 +30,7 @@ std::string intrinsic(const Call* call) {
                                                           {"shift_left", "<<"},
                                                           {"shift_right", ">>"}};
   if (call->is_intrinsic(Call::abs) && call->type.is_float()) return applied("fabs", call->args[0]);
+  if (call->is_intrinsic(Call::round)) return applied("rint", call->args[0]);
   const auto symbol = symbols.find(call->name);
   require(symbol != symbols.end(), "a portable form for OpenCL cannot use " + call->name);
   return infix(call->type, call->args[0], symbol->second, call->args[1]);

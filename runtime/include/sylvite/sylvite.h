@@ -6,6 +6,7 @@
 #include "sylvite/concat.h"
 #include "sylvite/core.h"
 #include "sylvite/filtered_lrelu.h"
+#include "sylvite/filtered_snake.h"
 #include "sylvite/jpeg.h"
 #include "sylvite/latch.h"
 #include "sylvite/match.h"

@@ -5,6 +5,7 @@
 #include "sylvite/concat.hpp"
 #include "sylvite/core.hpp"
 #include "sylvite/filtered_lrelu.hpp"
+#include "sylvite/filtered_snake.hpp"
 #include "sylvite/jpeg.hpp"
 #include "sylvite/latch.hpp"
 #include "sylvite/match.hpp"

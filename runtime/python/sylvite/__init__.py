@@ -13,6 +13,7 @@ from sylvite._bias_act import bias_act
 from sylvite._concat import concat
 from sylvite._devices import Device, devices, explain
 from sylvite._filtered_lrelu import filtered_lrelu
+from sylvite._filtered_snake import filtered_snake
 from sylvite._filters import setup_filter
 from sylvite._jpeg import jpeg_distort
 from sylvite._latch import detect, latch, latch_table
@@ -40,6 +41,7 @@ __all__ = [
     "explain",
     "filter2d",
     "filtered_lrelu",
+    "filtered_snake",
     "get_precision",
     "get_tunings",
     "histogram",

@@ -81,6 +81,31 @@ def jpeg_distort(
     roi_format: int,
     /,
 ) -> None: ...
+def filtered_snake(
+    runner: Runner,
+    x: object,
+    alpha: object,
+    beta: object,
+    fu: object,
+    fd: object,
+    y: object,
+    logscale: bool,
+    /,
+) -> None: ...
+def filtered_snake_backward(
+    runner: Runner,
+    dy: object,
+    x: object,
+    alpha: object,
+    beta: object,
+    fu: object,
+    fd: object,
+    dx: object,
+    dalpha: object,
+    dbeta: object,
+    logscale: bool,
+    /,
+) -> None: ...
 def default_latch_table() -> bytes: ...
 def parse_latch_table(text: bytes, /) -> bytes: ...
 def detect(

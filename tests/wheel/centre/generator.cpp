@@ -31,7 +31,7 @@ class Centre : public OperatorGenerator<Centre, Spec, Knobs> {
   Input<float> gain{"gain"};
   Output<Buffer<float, 2>> y{"y"};
 
-  void define_algorithm() { y = less_means(x, row_means(x).compute_root(), gain); }
+  void define_algorithm() { y = less_means(x, row_means(x), gain); }
 };
 
 class Backward : public OperatorGenerator<Backward, Spec, Knobs> {
@@ -40,7 +40,7 @@ class Backward : public OperatorGenerator<Backward, Spec, Knobs> {
   Input<float> gain{"gain"};
   Output<Buffer<float, 2>> d_x{"d_x"};
 
-  void define_algorithm() { d_x = less_means(d_y, row_means(d_y).compute_root(), gain); }
+  void define_algorithm() { d_x = less_means(d_y, row_means(d_y), gain); }
 };
 
 // These two are the kernels.

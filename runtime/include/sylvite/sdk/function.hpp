@@ -28,7 +28,7 @@ struct Parameter {
   Role role;
   ArgumentSlot slot;
   Span<Extent> shape;
-  bool optional;     // Whether an input may be null.
+  bool optional;     // Whether a tensor may be null.
   bool any_strides;  // If not, the elements along the last dimension must be adjacent.
   // A scalar's range. For a tensor of integers, that of the values which the checker fills it with.
   double least, most;

@@ -4,8 +4,10 @@ They run on the tensor's device and the current stream, and take scratch from Py
 """
 
 from sylvite.torch._bias_act import bias_act
+from sylvite.torch._bigvgan import Activation1d, patch_bigvgan
 from sylvite.torch._concat import concat
 from sylvite.torch._filtered_lrelu import filtered_lrelu
+from sylvite.torch._filtered_snake import filtered_snake
 from sylvite.torch._jpeg import RandomJPEG, jpeg_distort
 from sylvite.torch._scan import scan
 from sylvite.torch._sort import argsort, histogram, sort
@@ -13,6 +15,7 @@ from sylvite.torch._stylegan3 import patch_stylegan3
 from sylvite.torch._upfirdn2d import downsample2d, filter2d, setup_filter, upfirdn2d, upsample2d
 
 __all__ = [
+    "Activation1d",
     "RandomJPEG",
     "argsort",
     "bias_act",
@@ -20,8 +23,10 @@ __all__ = [
     "downsample2d",
     "filter2d",
     "filtered_lrelu",
+    "filtered_snake",
     "histogram",
     "jpeg_distort",
+    "patch_bigvgan",
     "patch_stylegan3",
     "scan",
     "setup_filter",

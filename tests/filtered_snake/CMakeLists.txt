@@ -1,0 +1,1 @@
+sylvite_add_test(filtered_snake_test)
