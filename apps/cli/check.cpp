@@ -126,8 +126,10 @@ void check_operators(const CheckCommandLine& options) {
 
 void define_check(CLI::App& app) {
   const auto options = std::make_shared<CheckCommandLine>();
+  const std::string built_in = CLI::detail::join(
+      checker::operators(), [](const checker::BuiltOperator& op) { return op.name; });
   app.add_option("OPERATOR", options->operators,
-                 "A name, or the pack of your own operator. All that are built in by default");
+                 "Any of {" + built_in + "}, all by default, or the pack of your own operator");
   add_device_option(app, options->device);
   app.add_option("--variants", options->variants,
                  "Only variants that match this regular expression")

@@ -61,9 +61,9 @@ def read(file):
 
 def tuner_apart(folder, arguments="{}", facts="{}"):
     """A copy of the tuner, whose generator has these replacements in its arguments and facts."""
-    for name in ["bin", "generators"]:
-        (folder / name).mkdir()
-    script = folder / "generators/scan_generator"
+    for name in ["bin", "libexec/sylvite"]:
+        (folder / name).mkdir(parents=True)
+    script = folder / "libexec/sylvite/scan_generator"
     script.write_text(f"""#!{sys.executable}
 import pathlib, re, subprocess, sys
 def edited(text, replacements):

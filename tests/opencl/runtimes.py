@@ -23,7 +23,7 @@ class Variant:
 def built_variants():
     """The build's OpenCL variants, without the `full` preset's and those for tensor cores."""
     usage = subprocess.check_output([BUILD / "bin/sylvite", "check", "--help"], text=True)
-    (operators,) = re.findall(r"OPERATOR TEXT:\{([\w,]+)\}", usage)
+    (operators,) = re.findall(r"Any of \{([\w,]+)\}", usage)
     found = {}
     for operator in operators.split(","):
         manifest = SOURCE / "generators" / operator / "variants.json"

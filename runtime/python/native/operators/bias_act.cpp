@@ -6,9 +6,9 @@
 namespace sylvite::python {
 namespace {
 
-using Settings = std::tuple<int, int, double, double, std::optional<double>>;
+using BiasActSettings = std::tuple<int, int, double, double, std::optional<double>>;
 
-sylvite_bias_act_options options_of(const Settings& settings) {
+sylvite_bias_act_options options_of(const BiasActSettings& settings) {
   const auto& [dim, act, alpha, gain, clamp] = settings;
   auto options = sylvite_bias_act_defaults(static_cast<sylvite_activation>(act));
   options.dim = dim;
@@ -19,28 +19,28 @@ sylvite_bias_act_options options_of(const Settings& settings) {
 }
 
 void forward(const Runner& runner, nb::handle x, const Object& b, nb::handle y,
-             const Settings& settings) {
+             const BiasActSettings& settings) {
   const auto options = options_of(settings);
   const Array input = array(x, "x");
   runner.run(sylvite_bias_act, input.get(), array(b, "b").get(), array(y, "y").get(), &options);
 }
 
 void backward(const Runner& runner, nb::handle x, const Object& b, nb::handle dy, nb::handle dx,
-              const Settings& settings) {
+              const BiasActSettings& settings) {
   const auto options = options_of(settings);
   runner.run(sylvite_bias_act_backward, array(x, "x").get(), array(b, "b").get(),
              array(dy, "dy").get(), array(dx, "dx").get(), &options);
 }
 
 void backward_from_output(const Runner& runner, nb::handle y, nb::handle dy, nb::handle dx,
-                          const Settings& settings) {
+                          const BiasActSettings& settings) {
   const auto options = options_of(settings);
   runner.run(sylvite_bias_act_backward_from_output, array(y, "y").get(), array(dy, "dy").get(),
              array(dx, "dx").get(), &options);
 }
 
 void double_backward(const Runner& runner, nb::handle x, const Object& b, nb::handle dy,
-                     nb::handle ddx, nb::handle result, const Settings& settings) {
+                     nb::handle ddx, nb::handle result, const BiasActSettings& settings) {
   const auto options = options_of(settings);
   runner.run(sylvite_bias_act_double_backward, array(x, "x").get(), array(b, "b").get(),
              array(dy, "dy").get(), array(ddx, "ddx").get(), array(result, "result").get(),
