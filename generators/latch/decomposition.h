@@ -1,4 +1,4 @@
-// The detector and the descriptor as four kernels and a sort. The formula in algorithm.h is
+// The detector and the descriptor as kernels and a sort. The formula in algorithm.h is
 //
 //   detect     pyramid, then FAST corners, then each cell's best by Harris's response, then the
 //              ranking, then position, size and angle
@@ -12,6 +12,7 @@
 //                position become one key, so the ranking is the library's stable sort, and only
 //                the corners that are kept get an angle. FAST tests brighter and darker at once, in
 //                the two halves of a word.
+//   selection.h  A mask and the spread only change which corners come first, so they rewrite keys.
 //   describe.h   Only the sign of distance(a, b) - distance(c, b) matters. For squared differences
 //                that is (a - c)·(a + c - 2b), or a·a - c·c + 2 (c·b - a·b). The second is four dot
 //                products of bytes, so the window is stored as words of vertical neighbours.
@@ -20,3 +21,4 @@
 #include "generators/latch/describe.h"
 #include "generators/latch/detect.h"
 #include "generators/latch/pyramid.h"
+#include "generators/latch/selection.h"

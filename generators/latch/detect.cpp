@@ -3,32 +3,14 @@
 #include <array>
 
 #include "generators/latch/angles.h"
+#include "generators/latch/cells.h"
 #include "generators/latch/rules.h"
-#include "generators/primitives/packed.h"
 #include "generators/primitives/zero_padding.h"
 
 namespace sylvite::latch {
 namespace {
 
 using namespace Halide;
-
-// Where a tile lies.
-struct TilePlace {
-  TilePlace(const Levels<Expr>& image, const Expr& tile) {
-    for (int l = 1; l < levels; ++l) level = select(tile >= image.first_tile(l), l, level);
-    const Expr index =
-        cast<uint32_t>(tile - pick(level, levels, [&](int l) { return image.first_tile(l); }));
-    const Expr across =
-        cast<uint32_t>(pick(level, levels, [&](int l) { return image.tiles_across(l); }));
-    x = corner_margin + cast<int>(index % across) * tile_width;
-    y = corner_margin + cast<int>(index / across) * tile_height;
-    atlas_row = y + pick(level, levels, [&](int l) { return image.top(l); });
-  }
-
-  Expr level = 0;
-  Expr x, y;  // On the level.
-  Expr atlas_row;
-};
 
 // FAST: whether nine pixels in a row, of a ring of 16, are all brighter or all darker.
 Expr is_fast_corner(CornerStages& s, const Expr& threshold) {
@@ -140,21 +122,14 @@ KeypointStages define_keypoints(const ImageParam& atlas, const Levels<Expr>& ima
   };
   const Expr key = ranked(cells.keys, s.point);
   const Expr cell = select(key != 0, ranked(cells.numbers, s.point), 0);
-  const TilePlace tile(image, cell / tile_cells);
-  const Expr scale = pick(tile.level, levels, scale_of);
-  const auto pixel_in_tile = [&](int axis) {
-    const Expr cells_in = axis == 0 ? cell % tile_columns : cell % tile_cells / tile_columns;
-    return cells_in * cell_size + byte_of(key, axis) / (2 * subpixels);
-  };
-  const auto coordinate = [&](const Expr& tile_start, int axis) {
-    const Expr from_edge =
-        (tile_start + pixel_in_tile(axis)) * subpixels + byte_of(key, axis) % (2 * subpixels);
-    return image_coordinate(from_edge, scale);
-  };
+  const CellCorner found(image, key, cell);
   enum Corner { exists, column, row, x, y, size };
-  s.corner(s.point) = {
-      cast<int>(key != 0),   tile.x + pixel_in_tile(0), tile.atlas_row + pixel_in_tile(1),
-      coordinate(tile.x, 0), coordinate(tile.y, 1),     size_at(scale)};
+  s.corner(s.point) = {cast<int>(key != 0),
+                       found.tile.x + found.pixel_in_tile(0),
+                       found.tile.atlas_row + found.pixel_in_tile(1),
+                       found.coordinate(0),
+                       found.coordinate(1),
+                       size_at(found.scale)};
   const FuncRef corner = s.corner(s.point);
 
   // The intensity centroid. The 32nd column has no weight, and is there to fill a vector.

@@ -82,6 +82,52 @@ class Keypoints : public LatchGenerator<Keypoints> {
   }
 };
 
+template <class Derived>
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): Halide constructs the derived class.
+class Selection : public LatchGenerator<Derived> {
+ protected:
+  Func scheduled(SelectionStages stages, const std::vector<ImageParam>& lists) const {
+    for (const ImageParam& list : lists) start_at_zero(list);
+    start_at_zero(stages.rewritten.output_buffer());
+    this->schedule_stages(stages);
+    return stages.rewritten;
+  }
+};
+
+class Mask : public Selection<Mask> {
+ public:
+  Input<Buffer<uint32_t, 1>> keys{"keys"};
+  Input<Buffer<uint8_t, 2>> mask{"mask"};
+  Output<Buffer<uint32_t, 1>> rewritten{"rewritten"};
+
+  void define_and_schedule() {
+    start_at_zero(ImageParam(mask), InnerStride::any);
+    rewritten = scheduled(define_masked(keys, mask), {keys});
+  }
+};
+
+class Regions : public Selection<Regions> {
+ public:
+  Input<Buffer<uint32_t, 1>> keys{"keys"};
+  Input<Buffer<int32_t, 1>> numbers{"numbers"};
+  Input<int> width{"width"}, height{"height"};
+  Output<Buffer<uint32_t, 1>> rewritten{"rewritten"};
+
+  void define_and_schedule() {
+    rewritten = scheduled(define_regions(keys, numbers, {width, height}), {keys, numbers});
+  }
+};
+
+class Turns : public Selection<Turns> {
+ public:
+  Input<Buffer<uint32_t, 1>> keys{"keys"}, regions{"regions"}, grouped{"grouped"};
+  Output<Buffer<uint32_t, 1>> rewritten{"rewritten"};
+
+  void define_and_schedule() {
+    rewritten = scheduled(define_turns(keys, regions, grouped), {keys, regions, grouped});
+  }
+};
+
 class Describe : public LatchGenerator<Describe> {
  public:
   Input<Buffer<void, 2>> pixels{"pixels"};
@@ -118,4 +164,7 @@ class Describe : public LatchGenerator<Describe> {
 HALIDE_REGISTER_GENERATOR(sylvite::latch::Resample, latch_resample)
 HALIDE_REGISTER_GENERATOR(sylvite::latch::Corners, latch_corners)
 HALIDE_REGISTER_GENERATOR(sylvite::latch::Keypoints, latch_keypoints)
+HALIDE_REGISTER_GENERATOR(sylvite::latch::Mask, latch_mask)
+HALIDE_REGISTER_GENERATOR(sylvite::latch::Regions, latch_regions)
+HALIDE_REGISTER_GENERATOR(sylvite::latch::Turns, latch_turns)
 HALIDE_REGISTER_GENERATOR(sylvite::latch::Describe, latch_describe)

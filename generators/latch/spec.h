@@ -10,7 +10,10 @@ enum class Step {
   octave,     // Resamples several at once.
   corners,    // Finds the best corner of each cell.
   keypoints,  // Orients the strongest.
-  describe
+  describe,
+  mask,     // Drops the corners that the mask rules out.
+  regions,  // Finds the region of the image that each corner is in.
+  turns     // Finds each corner's rank in its region.
 };
 
 // In the order of sylvite_latch_mode.
@@ -40,6 +43,10 @@ inline constexpr int tile_cells = tile_columns * tile_rows;
 inline constexpr int tile_width = tile_columns * cell_size, tile_height = tile_rows * cell_size;
 // A cell's key is its corner's strength, or 0 for none, above this many bits of its position.
 inline constexpr int position_bits = 16;
+// Keypoints are spread over a grid of regions. The largest image has under 2^26 cells, so a cell's
+// region and its rank fit one word.
+inline constexpr int regions_a_side = 8;
+inline constexpr int rank_bits = 26;
 
 struct Spec {
   Step step = Step::describe;
@@ -47,7 +54,8 @@ struct Spec {
   Pixel pixel = Pixel::u8;
 
   void declare(SpecFields& field) {
-    field("step", step, {"level", "octave", "corners", "keypoints", "describe"});
+    field("step", step,
+          {"level", "octave", "corners", "keypoints", "describe", "mask", "regions", "turns"});
     declare_mode(field, mode, pixel);
   }
 

@@ -48,6 +48,14 @@ void schedule_cpu(KeypointStages& s, const Knobs& knobs, const Target& target) {
   s.count.update().unscheduled();
 }
 
+// An item is far less work than a tile or a point, so a task takes many more of them.
+void schedule_cpu(SelectionStages& s, const Knobs& knobs, const Target& /*target*/) {
+  Knobs longer = knobs;
+  longer.task *= 256;
+  in_tasks(s.rewritten, s.item, longer);
+  if (s.search.defined()) s.search.compute_at(s.rewritten, s.item).update().unscheduled();
+}
+
 // The window is floats, and a row of a patch is a vector.
 void schedule_cpu(DescribeStages& s, const Spec& spec, const Knobs& knobs,
                   const Target& /*target*/) {

@@ -94,6 +94,12 @@ void schedule_gpu(KeypointStages& s, const Knobs& knobs) {
                                                     2 * warp * knobs.points, guard);
 }
 
+void schedule_gpu(SelectionStages& s, const Knobs& knobs) {
+  const Var group("group"), thread("thread");
+  s.rewritten.gpu_tile(s.item, group, thread, knobs.threads, guard).never_partition_all();
+  if (s.search.defined()) in_registers(s.search, {s.rewritten, thread}).update().unscheduled();
+}
+
 // A block takes a keypoint, and a thread makes a byte. Loading the patches from shared memory is
 // what takes the time, so each load there gets several samples.
 void schedule_gpu(DescribeStages& s, const Spec& spec, const Knobs& knobs) {

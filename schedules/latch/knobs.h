@@ -13,8 +13,8 @@ struct Knobs : GpuKnobs {
   int word_pixels = 1;    // In one load of a patch's column; 1 means floats.
   int unrolled = 0;       // How many bits of a byte one iteration makes.
   int unroll_window = 0;  // Whether the loop over a thread's rows of the window is unrolled.
-  int threads = 0;        // Of a block that looks for corners.
-  // Whether that block sums each column of products once, in shared memory. If not, each thread
+  int threads = 0;        // Of a block that looks for corners, or selects among them.
+  // Whether the former sums each column of products once, in shared memory. If not, each thread
   // sums the five that it needs, and the block fits 16 KB.
   int share_sums = 1;
   int columns = 0;  // Of a thread that resamples.
@@ -39,6 +39,9 @@ struct Knobs : GpuKnobs {
         if (backend == SYLVITE_OPENCL) knob("share_sums", share_sums, 1, {0, 1});
         return declare_registers(backend, knob, 0, {0, 32, 40, 56});
       case Step::keypoints: return knob("points", points, 4, {2, 4, 8});
+      case Step::mask:
+      case Step::regions:
+      case Step::turns: return knob("threads", threads, 128, {128, 256});
       default: knob("columns", columns, 2, {1, 2}); return knob("rows", rows, 4, {2, 4, 8});
     }
   }

@@ -38,6 +38,21 @@ def test_matches_a_phone_photo_with_a_transparent_crop(sylvite, device):
     assert not changed[:, -10:].any()
 
 
+def test_keypoints_keep_to_a_mask_and_spread_over_it(sylvite, device):
+    PHOTO.save("a.png")
+    Image.fromarray(np.broadcast_to(np.arange(512) >= 256, (512, 512))).save("right.png")
+    options = ["--mask-a", "right.png", "--spread", "-n", "24", "--npy", ".", "-d", device]
+    assert sylvite("match", "a.png", "a.png", *options).returncode == 0
+    a, b = (np.floor(np.load(f"keypoints_{side}.npy")[:, :2] + 0.5) for side in "ab")
+    assert a[:, 0].min() >= 256 > b[:, 0].min()
+    assert len(np.unique(a // 64, axis=0)) == 24
+
+    PHOTO.resize((40, 30)).save("right.png")
+    refusal = sylvite("match", "a.png", "a.png", *options)
+    assert refusal.returncode != 0
+    assert "mask must be like the image" in refusal.stderr
+
+
 def test_flat_and_tiny_pictures_have_no_matches(sylvite):
     Image.new("L", (200, 100), 9).save("flat.png")
     Image.new("RGB", (1, 1)).save("dot.ppm")

@@ -65,12 +65,14 @@ Descriptors describe(const Context& context, const Grey& image, const Keypoints&
 }
 
 Keypoints detect(const Context& context, const Grey& image, int room, int threshold = 0,
-                 bool awkward = false) {
+                 bool awkward = false, const Grey* mask = nullptr, bool spread = false) {
   const GuardedTensor keypoints(context, SYLVITE_FLOAT32, {room, 4},
                                 awkward ? Shape{9, 2} : Shape{});
   const GuardedTensor count(context, SYLVITE_INT32, {1});
   const GuardedTensor pixels = device_image<std::uint8_t>(context, image, awkward);
-  context.run(Detect{pixels, keypoints, count, threshold});
+  const GuardedTensor allowed = device_image<std::uint8_t>(context, mask ? *mask : image, awkward);
+  context.run(Detect{pixels, keypoints, count, threshold,
+                     mask ? std::optional<Tensor>(allowed) : std::nullopt, spread});
   Keypoints points = keypoints.read<Keypoint>();
   const int found = count.read<int>()[0];
   for (int i = 4 * found; i < 4 * room; ++i) EXPECT_TRUE(std::isnan(points.at(i / 4)[i % 4])) << i;
@@ -191,6 +193,24 @@ TEST_P(LatchTest, DetectsAsTheReferenceDoes) {
   Grey squares(200, 160);
   for (int i = 0; i < 200 * 160; ++i) squares.pixels[i] = i % 20 < 10 && i / 200 % 16 < 6 ? 255 : 0;
   EXPECT_GT(expect_same(squares, 500, 100, false), 100);
+}
+
+TEST_P(LatchTest, MasksAndSpreadsAsTheReferenceDoes) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 12; ++trial) {
+    const int width = trial == 11 ? 20 : 33 + static_cast<int>(random() % 300);
+    const int height = 33 + static_cast<int>(random() % 200);
+    const Grey image = trial % 4 == 0 ? noise(width, height) : scene(width, height, trial);
+    Grey pixels = noise(width, height);
+    for (std::uint8_t& pixel : pixels.pixels) pixel &= trial == 8 ? 0 : 0x81;
+    const Grey* mask = trial % 3 == 0 ? nullptr : &pixels;
+    const bool spread = trial % 3 != 1;
+    const int room = trial < 6 ? 70 : 5000;
+    const Keypoints expected = reference::detect(image, room, 8, mask, spread);
+    for (const Context& each : contexts()) {
+      EXPECT_EQ(detect(each, image, room, 0, trial % 2 == 1, mask, spread), expected) << trial;
+    }
+  }
 }
 
 TEST_P(LatchTest, RefusesBadArgumentsAndWritesNothing) {

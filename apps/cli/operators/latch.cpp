@@ -25,11 +25,11 @@ constexpr std::array array_files{"keypoints_a.npy", "keypoints_b.npy", "descript
                                  "descriptors_b.npy", "matches.npy"};
 
 struct MatchCommandLine {
-  std::string a, b, output, folder, table, device;
+  std::string a, b, output, folder, table, device, mask_a, mask_b;
   std::string mode = "pyramid";
   int max_keypoints = 2000, threshold = 8, bytes = 64;
   double ratio = sylvite_match_defaults().ratio;
-  bool cross_check = false;
+  bool cross_check = false, spread = false;
 };
 
 // As height x width x 3, with any transparency laid over white.
@@ -66,15 +66,20 @@ HostArray grey_of(const HostArray& rgb) {
   return grey;
 }
 
+std::optional<HostArray> read_mask(const std::string& path) {
+  return path.empty() ? std::nullopt : std::optional(grey_of(read_rgb(path)));
+}
+
 struct Features {
-  Features(const Context& context, const HostArray& rgb, const MatchCommandLine& options,
-           const LatchTable& table)
+  Features(const Context& context, const HostArray& rgb, const std::optional<HostArray>& mask,
+           const MatchCommandLine& options, const LatchTable& table)
       : image(context.upload(grey_of(rgb).tensor())),
         keypoints(context.allocate(SYLVITE_FLOAT32, {options.max_keypoints, 4})),
         count(context.allocate(SYLVITE_INT32, {1})),
         descriptors(context.allocate(SYLVITE_UINT8, {options.max_keypoints, options.bytes})),
         valid(context.allocate(SYLVITE_UINT8, {options.max_keypoints})) {
-    context.run(Detect{image, keypoints, count, options.threshold});
+    context.run(Detect{image, keypoints, count, options.threshold,
+                       mask ? std::optional(mask->tensor()) : std::nullopt, options.spread});
     context.run(Latch{image, keypoints, descriptors, valid, modes.at(options.mode), &table});
   }
 
@@ -138,7 +143,7 @@ class Canvas {
 };
 
 void check_outputs(const MatchCommandLine& options) {
-  const std::vector inputs{options.a, options.b, options.table};
+  const std::vector inputs{options.a, options.b, options.table, options.mask_a, options.mask_b};
   if (io::extension_of(options.output) == ".npy") {
     throw std::runtime_error(options.output + ": -o draws a picture; --npy FOLDER writes arrays");
   }
@@ -157,10 +162,12 @@ void match_pictures(const MatchCommandLine& options) {
         return parse_latch_table(io::InputFile(options.table).bytes());
       });
   const HostArray left = read_rgb(options.a), right = read_rgb(options.b);
+  const auto mask_a = read_mask(options.mask_a), mask_b = read_mask(options.mask_b);
   const Context context(options.device);
-  const Features a = io::naming(options.a, [&] { return Features(context, left, options, table); });
+  const Features a =
+      io::naming(options.a, [&] { return Features(context, left, mask_a, options, table); });
   const Features b =
-      io::naming(options.b, [&] { return Features(context, right, options, table); });
+      io::naming(options.b, [&] { return Features(context, right, mask_b, options, table); });
   const Array pairs = context.allocate(SYLVITE_INT32, {options.max_keypoints, 3});
   const Array count = context.allocate(SYLVITE_INT32, {1});
   context.run(Match{a.descriptors, b.descriptors, pairs, count, a.valid, b.valid, options.ratio,
@@ -198,6 +205,10 @@ void define_match(CLI::App& app) {
   app.add_option("B", options->b, "Another")->required();
   app.add_option("-o,--output", options->output, "A .png or .ppm file to draw the matches in");
   app.add_option("--npy", options->folder, "A folder for the keypoints, descriptors and matches");
+  app.add_option("--mask-a", options->mask_a,
+                 "A picture of A's size; no keypoint lies on its black");
+  app.add_option("--mask-b", options->mask_b, "The same for B");
+  app.add_flag("--spread", options->spread, "Share the keypoints over each picture");
   app.option_defaults()->always_capture_default();
   app.add_option("-n,--max-keypoints", options->max_keypoints, "In each picture")
       ->check(CLI::Range(1, 1 << 24));

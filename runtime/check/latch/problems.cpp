@@ -22,6 +22,7 @@ class LatchProblem : public Problem {
     latch::Mode mode = latch::Mode::pyramid;
     latch::Pixel pixel = latch::Pixel::u8;
     int points = 2000, bytes = 64, height = 1080, width = 1920;
+    bool mask = false, spread = false;
 
     void declare(SpecFields& field) {
       field("detect", detect);
@@ -30,9 +31,12 @@ class LatchProblem : public Problem {
       field("bytes", bytes);
       field("height", height);
       field("width", width);
+      field("mask", mask);
+      field("spread", spread);
     }
     [[nodiscard]] std::vector<Workload> awkward() const {
-      return {{detect, mode, pixel, 131, 64, 203, 277}, {detect, mode, pixel, 67, 13, 71, 97}};
+      return {{detect, mode, pixel, 131, 64, 203, 277, mask, spread},
+              {detect, mode, pixel, 67, 13, 71, 97, mask, spread}};
     }
   };
 
@@ -41,6 +45,7 @@ class LatchProblem : public Problem {
     const DType dtype = w.pixel == latch::Pixel::u8 ? SYLVITE_UINT8 : SYLVITE_FLOAT32;
     inputs = {view(nullptr, dtype, {w.height, w.width})};
     if (w.detect) {
+      if (w.mask) inputs.push_back(inputs[0]);
       outputs = {keypoints, view(nullptr, SYLVITE_INT32, {1})};
       return;
     }
@@ -57,7 +62,11 @@ class LatchProblem : public Problem {
       std::copy(image.pixels.begin(), image.pixels.end(), host_address<float>(in[0]));
     }
     if (w_.detect) {
-      keypoints_ = reference::detect(image, w_.points, 8);
+      reference::Grey mask = reference::scene(w_.width, w_.height, 2);
+      for (std::uint8_t& pixel : mask.pixels) pixel %= 3;
+      if (w_.mask)
+        std::copy(mask.pixels.begin(), mask.pixels.end(), host_address<std::uint8_t>(in[1]));
+      keypoints_ = reference::detect(image, w_.points, 8, w_.mask ? &mask : nullptr, w_.spread);
       return;
     }
     keypoints_ = reference::scattered_keypoints(image, std::min(w_.points, distinct_points), 24, 1);
@@ -69,7 +78,10 @@ class LatchProblem : public Problem {
 
   sylvite_status call(sylvite_context* context, sylvite_call* request, const Tensors& in,
                       const Tensors& out) const override {
-    if (w_.detect) return Detect{in[0], out[0], out[1]}(context, request);
+    if (w_.detect) {
+      const auto mask = w_.mask ? std::optional(in[1]) : std::nullopt;
+      return Detect{in[0], out[0], out[1], 0, mask, w_.spread}(context, request);
+    }
     return Latch{in[0], in[1], out[0], out[1], mode()}(context, request);
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <optional>
 #include <random>
 #include <tuple>
@@ -278,16 +279,27 @@ Keypoints scattered_keypoints(const Grey& image, int count, float margin, unsign
   return points;
 }
 
-Keypoints detect(const Grey& image, int max_keypoints, int threshold) {
+Keypoints detect(const Grey& image, int max_keypoints, int threshold, const Grey* mask,
+                 bool spread) {
   const std::vector<Level> levels = pyramid_of(image);
   std::vector<Corner> corners;
   for (int l = 0; l < 10; ++l) add_corners(levels[l].image, l, threshold, corners);
   std::sort(corners.begin(), corners.end(),
             [](const Corner& a, const Corner& b) { return a.rank() < b.rank(); });
-  corners.resize(std::min<std::size_t>(corners.size(), max_keypoints));
+  std::array<int, 64> taken{};
+  std::multimap<int, Keypoint> by_turn;  // It keeps equal keys in the order of their insertion.
+  for (const Corner& corner : corners) {
+    if (!spread && by_turn.size() == static_cast<std::size_t>(max_keypoints)) break;
+    const Keypoint point = oriented(levels[corner.level], corner.x, corner.y);
+    const auto x = static_cast<int>(std::lround(point[0]));
+    const auto y = static_cast<int>(std::lround(point[1]));
+    if (mask != nullptr && mask->at(x, y) == 0) continue;
+    const int turn = taken.at(y * 8 / image.height * 8 + x * 8 / image.width)++;
+    by_turn.emplace(spread ? std::min(turn, 65534) : 0, point);
+  }
   Keypoints points;
-  for (const Corner& corner : corners)
-    points.push_back(oriented(levels[corner.level], corner.x, corner.y));
+  for (const auto& [turn, point] : by_turn) points.push_back(point);
+  points.resize(std::min<std::size_t>(points.size(), max_keypoints));
   return points;
 }
 

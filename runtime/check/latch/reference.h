@@ -33,7 +33,8 @@ Grey scene(int width, int height, unsigned seed);
 // At least `margin` pixels inside the image, with sizes like the detector's, mostly small.
 Keypoints scattered_keypoints(const Grey& image, int count, float margin, unsigned seed);
 
-Keypoints detect(const Grey& image, int max_keypoints, int threshold);
+Keypoints detect(const Grey& image, int max_keypoints, int threshold, const Grey* mask = nullptr,
+                 bool spread = false);
 
 Descriptors latch(const Grey& image, const Keypoints& keypoints, sylvite_latch_mode mode,
                   const LatchTable& table, int bytes);

@@ -21,6 +21,20 @@ sylvite_status sylvite_detect(sylvite_context* context, const sylvite_tensor* im
                               const sylvite_tensor* keypoints, const sylvite_tensor* count,
                               const sylvite_detect_options* options, sylvite_call* call);
 
+/* Start from all zeros. */
+typedef struct sylvite_detect_within_options {
+  int threshold; /* As above. */
+  int spread;    /* If not 0, the regions of an 8 x 8 grid take turns to give their strongest. */
+} sylvite_detect_within_options;
+
+/* As sylvite_detect, but no keypoint's nearest pixel is 0 in `mask`, which is uint8[H, W] with any
+   strides, or NULL for the whole image. */
+sylvite_status sylvite_detect_within(sylvite_context* context, const sylvite_tensor* image,
+                                     const sylvite_tensor* mask, const sylvite_tensor* keypoints,
+                                     const sylvite_tensor* count,
+                                     const sylvite_detect_within_options* options,
+                                     sylvite_call* call);
+
 enum { SYLVITE_LATCH_MAX_BITS = 512 };
 
 /* A row for each bit: the offsets ax, ay, bx, by, cx, cy of three patches, from -24 to 24. */

@@ -2,6 +2,7 @@
 // `context.run(Latch{image, keypoints, descriptors, valid})`.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "sylvite/core.hpp"
@@ -14,10 +15,13 @@ struct Detect {
   Tensor keypoints{};
   Tensor count{};
   int threshold = 0;  // 0 is the default.
+  std::optional<Tensor> mask{};
+  bool spread = false;
 
   sylvite_status operator()(sylvite_context* context, sylvite_call* call) const {
-    const sylvite_detect_options options{threshold};
-    return sylvite_detect(context, &image, &keypoints, &count, &options, call);
+    const sylvite_detect_within_options options{threshold, spread ? 1 : 0};
+    return sylvite_detect_within(context, &image, mask ? &*mask : nullptr, &keypoints, &count,
+                                 &options, call);
   }
 };
 

@@ -51,6 +51,8 @@ def detect(
     max_keypoints: int = 2000,
     *,
     threshold: int = 8,
+    mask: Any = None,
+    spread: bool = False,
     padded: bool = False,
     device: str | None = None,
 ) -> Array:
@@ -62,6 +64,9 @@ def detect(
         image: Grey, as uint8 H×W.
         max_keypoints: The most to return.
         threshold: FAST's, in grey levels from 1 to 255.
+        mask: Bools or uint8, H×W. No keypoint lies on a pixel that is 0.
+        spread: The regions of an 8×8 grid take turns to give their strongest corner, so that faint
+            parts of the image get their share.
         padded: Returns `max_keypoints` rows, the spare ones NaN, and so need not wait for a GPU
             to count them. `latch` marks those rows invalid.
         device: Where host arrays are processed; by default, where the image is.
@@ -77,9 +82,11 @@ def detect(
     _native.detect(
         place.runner,
         place.view(pixels),
+        place.view(place.mask(mask, "mask")),
         place.view(keypoints),
         place.view(count),
         factor(threshold, "threshold"),
+        bool(spread),
     )
     result: Array = place.result(
         keypoints if padded else place.first_rows(keypoints, int(count[0]))
@@ -103,6 +110,7 @@ def latch(
     Args:
         image: Grey, as uint8 H×W; in the upright mode, also float32.
         keypoints: N×4: x, y, size, and angle in degrees. On a GPU they must be float32.
+            A list of `cv2.KeyPoint` will do too.
         mode: "pyramid" turns and scales the window with the keypoint. "upright" takes it as it
             lies. "opencv", given OpenCV's table, gives the bytes of OpenCV's LATCH.
         table: Rows of `ax, ay, bx, by, cx, cy` within ±24, eight for each byte, or the name of a
@@ -113,6 +121,8 @@ def latch(
     if not 1 <= integer(nbytes, "nbytes") <= 64:
         raise ValueError(f"nbytes is {nbytes}; it must be 1 to 64")
     place, pixels = place_of(image, device, "image")
+    if isinstance(keypoints, (list, tuple)) and keypoints and hasattr(keypoints[0], "pt"):
+        keypoints = [(*point.pt, point.size, point.angle) for point in keypoints]
     points = place.operand(keypoints, "keypoints")
     check_rows(points.shape, MAX_KEYPOINTS, "keypoints")
     if place.is_capturing():

@@ -17,6 +17,7 @@ def match(
     cross_check: bool = False,
     valid_a: Any = None,
     valid_b: Any = None,
+    padded: bool = False,
     device: str | None = None,
 ) -> Array:
     """Finds each row of `a`'s nearest in `b`, by Hamming distance; a tie goes to the lower index.
@@ -32,14 +33,16 @@ def match(
         cross_check: Whether the row of `a` must also be the nearest to the row of `b`.
         valid_a: For each row of `a`, a bool or uint8 that is 0 if it is to be skipped.
         valid_b: The same for `b`.
+        padded: Returns as many rows as `a` has, the spare ones -1, and so need not wait.
         device: Where host arrays are processed; by default, where `a` is.
     """
     place, queries = place_of(a, device, "a")
-    place.refuse_capture("match waits for the device, to learn how many matches there are")
+    if not padded:
+        place.refuse_capture("match waits for the device to count the matches; pass padded=True")
     rows = queries.shape[:1]
     check_rows(rows, MAX_MATCH_ROWS, "a")
     matches = place.empty_of("int32", queries, (*rows, 3))
-    count = np.zeros(1, np.int32)
+    count = place.empty_of("int32", queries, (1,)) if padded else np.zeros(1, np.int32)
     _native.match(
         place.runner,
         place.view(queries),
@@ -47,9 +50,9 @@ def match(
         place.view(place.mask(valid_a, "valid_a")),
         place.view(place.mask(valid_b, "valid_b")),
         place.view(matches),
-        count,
+        place.view(count),
         float(ratio),
         bool(cross_check),
     )
-    result: Array = place.result(place.first_rows(matches, int(count[0])))
+    result: Array = place.result(matches if padded else place.first_rows(matches, int(count[0])))
     return result

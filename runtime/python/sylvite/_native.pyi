@@ -109,7 +109,14 @@ def filtered_snake_backward(
 def default_latch_table() -> bytes: ...
 def parse_latch_table(text: bytes, /) -> bytes: ...
 def detect(
-    runner: Runner, image: object, keypoints: object, count: object, threshold: int, /
+    runner: Runner,
+    image: object,
+    mask: object,
+    keypoints: object,
+    count: object,
+    threshold: int,
+    spread: bool,
+    /,
 ) -> None: ...
 def latch(
     runner: Runner,

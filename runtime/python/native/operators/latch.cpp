@@ -13,11 +13,11 @@ nb::bytes rows_of(const LatchTable& table) {
   return nb::bytes(static_cast<const void*>(table.triplets), table.rows * row_bytes);
 }
 
-void detect(const Runner& runner, nb::handle image, nb::handle keypoints, nb::handle count,
-            int threshold) {
-  const sylvite_detect_options options{threshold};
-  runner.run(sylvite_detect, array(image, "image").get(), array(keypoints, "keypoints").get(),
-             array(count, "count").get(), &options);
+void detect(const Runner& runner, nb::handle image, const Object& mask, nb::handle keypoints,
+            nb::handle count, int threshold, bool spread) {
+  const sylvite_detect_within_options options{threshold, spread ? 1 : 0};
+  runner.run(sylvite_detect_within, array(image, "image").get(), array(mask, "mask").get(),
+             array(keypoints, "keypoints").get(), array(count, "count").get(), &options);
 }
 
 void latch(const Runner& runner, nb::handle image, nb::handle keypoints, nb::handle descriptors,
