@@ -63,6 +63,8 @@ def tuner_apart(folder, arguments="{}", facts="{}"):
     """A copy of the tuner, whose generator has these replacements in its arguments and facts."""
     for name in ["bin", "libexec/sylvite"]:
         (folder / name).mkdir(parents=True)
+    for file in [*BUILD.glob("generators/*.o"), *BUILD.glob("generators/*.map")]:
+        shutil.copy(file, folder / "libexec/sylvite")
     script = folder / "libexec/sylvite/scan_generator"
     script.write_text(f"""#!{sys.executable}
 import pathlib, re, subprocess, sys
