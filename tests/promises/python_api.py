@@ -24,7 +24,8 @@ def signatures() -> dict[str, list[str]]:
     found = {"sylvite.torch.RandomJPEG.forward": parameters(sylvite.torch.RandomJPEG.forward)}
     for module in (sylvite, sylvite.torch):
         for name in module.__all__:
-            found[f"{module.__name__}.{name}"] = parameters(getattr(module, name))
+            if callable(member := getattr(module, name)):
+                found[f"{module.__name__}.{name}"] = parameters(member)
     return found
 
 

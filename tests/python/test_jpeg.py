@@ -75,10 +75,10 @@ def test_regions(rois, form):
     [
         ({"quality": 0}, ValueError, "quality is 0"),
         ({"quality": 2**40}, ValueError, "quality"),
-        ({"quality": 0.5}, TypeError, "whole number"),
+        ({"quality": 0.5}, ValueError, "quality is 0.5"),
         ({"quality": [50, 50]}, ValueError, "one for each image"),
         ({"quality": [50, 50, 2**32 + 50]}, ValueError, r"\[2\]"),
-        ({"quality": [50.5] * 3}, TypeError, "integers"),
+        ({"quality": ["50"] * 3}, TypeError, "quality"),
         ({"subsampling": "411"}, ValueError, "subsampling"),
         ({"layout": "NCHW"}, ValueError, "channels"),
         ({"out_layout": "HWC"}, ValueError, "out_layout"),

@@ -18,6 +18,7 @@ FILES = {
         f"torch_utils/ops/{name}.py": OWN_OPERATOR.format(name)
         for name in ("bias_act", "filtered_lrelu", "upfirdn2d")
     },
+    "torch_utils/ops/conv2d_gradfix.py": "from torch.nn.functional import conv2d",
     "client.py": "from torch_utils.ops import bias_act, filtered_lrelu, upfirdn2d",
 }
 
@@ -69,3 +70,21 @@ def test_a_checkout_imports_without_pkg_resources(checkout, monkeypatch):
     ours.patch_stylegan3()
     assert importlib.import_module("torch_utils.ops.conv2d_gradfix").newer
     assert "pkg_resources" not in sys.modules
+
+
+@pytest.mark.parametrize(("size", "padding", "products"), [(1, 0, True), (3, 2, False)])
+def test_modulated_convolutions_keep_their_results(checkout, monkeypatch, size, padding, products):
+    monkeypatch.syspath_prepend(checkout)
+    ours.patch_stylegan3(convolutions=True)
+    inputs = [torch.randn(1, 15, 4, 6), torch.randn(21, 5, size, size)]
+    x, weight = (each.requires_grad_() for each in inputs)
+    conv2d = sys.modules["torch_utils.ops.conv2d_gradfix"].conv2d
+    y = conv2d(input=x, weight=weight, padding=padding, groups=3)
+    assert ("Convolution" not in y.grad_fn.name()) == products
+    expected = torch.nn.functional.conv2d(x, weight, padding=padding, groups=3)
+    torch.testing.assert_close(
+        (y, *torch.autograd.grad(y, inputs, expected)),
+        (expected, *torch.autograd.grad(expected, inputs, expected)),
+        rtol=1e-4,
+        atol=1e-4,
+    )

@@ -8,7 +8,6 @@ import references
 import torch
 from references import assert_close, taps
 from torch import distributed
-from torch.autograd import forward_ad
 from torch.fx.experimental.proxy_tensor import make_fx
 from torch.utils.data import DataLoader
 
@@ -93,13 +92,6 @@ def test_a_graph_exported_for_inference_can_be_trained():
     with torch.no_grad():
         exported = torch.export.export(copy.deepcopy(network), (x,)).module()
     assert_all_close(step(exported, x), step(network, x))
-
-
-def test_forward_mode_is_refused():
-    with forward_ad.dual_level(), pytest.raises(NotImplementedError, match="jvp"):
-        ours.bias_act(forward_ad.make_dual(torch.ones(2), torch.ones(2)))
-    with pytest.raises(RuntimeError, match="functorch"):
-        torch.func.jvp(ours.bias_act, (torch.ones(2),), (torch.ones(2),))
 
 
 def test_a_lazily_negated_view():

@@ -65,6 +65,6 @@ load_at_import()
 
 
 def __getattr__(name: str) -> ModuleType:
-    if name == "torch":  # Imported on first use, since PyTorch may be absent.
-        return import_module("sylvite.torch")
+    if name in ("torch", "torchvision"):  # Imported on first use, since PyTorch may be absent.
+        return import_module(f"sylvite.{name}")
     raise AttributeError(f"module 'sylvite' has no attribute {name!r}")

@@ -1,5 +1,6 @@
 """JPEG compression distortion."""
 
+import math
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 
 from sylvite import _native
 from sylvite._arguments import choice, integer
+from sylvite._arrays import admitted, is_a, namespace
 from sylvite._places import Array, Place, place_of
 
 # The values of the C API's enums.
@@ -20,11 +22,37 @@ def split_quality(quality: Any) -> tuple[int, Any]:
     """As (the quality of all, None) or (0, the quality of each)."""
     if isinstance(quality, (int, np.integer)):
         return integer(quality, "quality"), None
-    if isinstance(quality, float) and quality.is_integer():
-        return integer(int(quality), "quality"), None
-    if quality is None or isinstance(quality, (float, str)):
-        raise TypeError(f"quality must be a whole number from 1 to 100, not {quality!r}")
+    if isinstance(quality, (float, np.floating)):
+        if not 1 <= quality < 101:
+            raise ValueError(f"quality is {quality}; it must be from 1 to 100")
+        return int(quality), None
+    if quality is None or isinstance(quality, str):
+        raise TypeError(f"quality must be a number from 1 to 100, not {quality!r}")
     return 0, quality
+
+
+def _truncated(qualities: Any) -> Any:
+    """As integers, where they are. A NaN becomes 0, which is out of range."""
+    if is_a(qualities, "torch", "Tensor"):
+        is_real = qualities.is_floating_point()
+        return qualities.detach().nan_to_num(0).clamp(-1, 1000).int() if is_real else qualities
+    qualities = admitted(qualities, "quality")
+    if "float" not in str(getattr(qualities, "dtype", "")):
+        return qualities
+    library = namespace(qualities)
+    return library.asarray(
+        library.clip(library.nan_to_num(qualities), -1, 1000), dtype=library.int32
+    )
+
+
+def for_each_image(values: Any, leading: Sequence[int], own: Sequence[int], name: str) -> Any:
+    """An argument with one value of shape `own` for each image, or for all, as a batch has it."""
+    if values is None or tuple(values.shape) in (tuple(own), (1, *own)):
+        return values if values is None else values.reshape(tuple(own))
+    if tuple(values.shape) != (*leading, *own):
+        allowed = f"{(*leading, *own)} or {tuple(own)}"
+        raise ValueError(f"{name} has the shape {tuple(values.shape)}; it must be {allowed}")
+    return values.reshape(-1, *own)
 
 
 def axis_order(rank: int, layout: str, out_layout: str) -> list[int]:
@@ -68,7 +96,7 @@ def run(
     shape = images.shape
     count = shape[0] if len(shape) == 4 else 1
     if qualities is not None:
-        qualities = place.view(place.int32(qualities, (count,), "quality"))
+        qualities = place.view(place.int32(_truncated(qualities), (count,), "quality"))
     if rois is not None:
         rois = place.view(place.int32(rois, (count, 4), "rois"))
     output = place.empty(images, output_shape(shape, layout, out_layout))
@@ -93,10 +121,11 @@ def jpeg_distort(
     """The images as libjpeg-turbo would save and reopen them, byte for byte.
 
     Args:
-        images: A batch, one image or one grey H×W image, with 1 or 3 channels: uint8, int8 offset
-            by 128, or float16 or float32 on 0 to 1. The result has the same type.
-        quality: 1 to 100, or an array with one for each image. Values out of range are refused
-            in host memory and clamped in device memory.
+        images: Images under any leading dimensions, or one grey H×W image, with 1 or 3 channels:
+            uint8, int8 offset by 128, or float16, bfloat16 or float32 on 0 to 1. The result has
+            the same type.
+        quality: 1 to 100, or an array with one for each image. A fraction is truncated. Values out
+            of range are refused in host memory and clamped in device memory.
         subsampling: "420", "422" or "444".
         layout: "NHWC" or "NCHW".
         out_layout: The result's; by default, the same.
@@ -105,8 +134,23 @@ def jpeg_distort(
         roi_format: "xywh", or "corners" for x0, y0, x1, y1 with the second just outside.
         device: Where host arrays are processed; by default, where the data is.
     """
-    place, images = place_of(images, device, "images")
     scalar, qualities = split_quality(quality)
     formats = (str(subsampling), layout, out_layout or layout, roi_format)
-    result: Array = run(place, images, qualities, rois, scalar, *formats)
+    given = admitted(images, "images")
+    # The kernels have no bfloat16, which holds each of the 256 levels apart and so loses nothing.
+    widens = "bfloat16" in str(getattr(given, "dtype", ""))
+    batch = namespace(given).asarray(given, dtype=namespace(given).float32) if widens else given
+    leading = tuple(getattr(given, "shape", ())[:-3])
+    if len(leading) > 1:
+        batch = batch.reshape(math.prod(leading), *given.shape[-3:])
+        qualities, rois = (
+            each if each is None else admitted(each, "quality or rois")
+            for each in (qualities, rois)
+        )
+        qualities = for_each_image(qualities, leading, (), "quality")
+        rois = for_each_image(rois, leading, (4,), "rois")
+    output = run(*place_of(batch, device, "images"), qualities, rois, scalar, *formats)
+    if len(leading) > 1:
+        output = output.reshape(*leading, *output.shape[1:])
+    result: Array = namespace(given).asarray(output, dtype=given.dtype) if widens else output
     return result

@@ -9,6 +9,7 @@ from torch import Tensor
 from sylvite import _bias_act, _native
 from sylvite._torch_place import place_of
 from sylvite.torch._custom_op import check_impl, check_tensor, define, matched_bias
+from sylvite.torch._transforms import Transforms, tangent_with_bias
 
 _SETTINGS = "int dim, int act, float alpha, float gain, float? clamp"
 _LINEAR = _bias_act.ACTIVATIONS["linear"].code
@@ -55,16 +56,41 @@ def _save_forward(ctx: Any, inputs: Sequence[Any], output: Tensor) -> None:
     ctx.save_for_backward(*choices[_saved_for_backward(ctx.settings)])
 
 
-def _forward_gradients(ctx: Any, dy: Tensor) -> Gradients:
+def _times_derivative(ctx: Any, values: Tensor) -> Any:
     saved = ctx.saved_tensors
     if len(saved) == 2:
-        dx = _backward(*saved, dy, *ctx.settings)
-    elif saved:
-        dx = _backward_from_output(*saved, dy, *ctx.settings)
-    else:
-        gain = ctx.settings[3]
-        dx = dy if gain == 1 else dy * gain
+        return _backward(*saved, values, *ctx.settings)
+    if saved:
+        return _backward_from_output(*saved, values, *ctx.settings)
+    gain = ctx.settings[3]
+    return values if gain == 1 else values * gain
+
+
+def _forward_gradients(ctx: Any, dy: Tensor) -> Gradients:
+    dx = _times_derivative(ctx, dy)
     return dx, _bias_gradient(ctx, dx)
+
+
+def _forward_tangent(ctx: Any, x: Tensor, b: Tensor | None, *_: object) -> Any:
+    # A tangent is changed in place with its value, so the output must not share the input's.
+    return _times_derivative(
+        ctx, tangent_with_bias(x, b, ctx.output_shape, ctx.settings[0])
+    ).clone()
+
+
+def _backward_tangent(
+    ctx: Any, of_x: Tensor, of_b: Tensor | None, of_dy: Tensor, *_: object
+) -> Any:
+    x, b, dy = ctx.saved_tensors
+    moved = tangent_with_bias(of_x, of_b, ctx.output_shape, ctx.settings[0])
+    return _double_backward(x, b, dy, moved, *ctx.settings) + _backward(x, b, of_dy, *ctx.settings)
+
+
+def _elementwise(tensors: Sequence[int], tangent: Any = None) -> Transforms:
+    def move_the_bias(arguments: list[Any], count: int) -> None:
+        arguments[-5] += 1
+
+    return Transforms(tensors, move_the_bias, tangent, adds_dimension=True)
 
 
 def _save_backward(ctx: Any, inputs: Sequence[Any], output: Tensor) -> None:
@@ -108,6 +134,7 @@ _forward = define(
     _fake,
     _save_forward,
     _forward_gradients,
+    transforms=_elementwise([0], _forward_tangent),
 )
 _backward = define(
     f"bias_act_backward(Tensor x, Tensor? b, Tensor dy, {_SETTINGS}) -> Tensor",
@@ -115,6 +142,7 @@ _backward = define(
     _fake,
     _save_backward,
     _backward_gradients,
+    transforms=_elementwise([0, 2], _backward_tangent),
 )
 _backward_from_output = define(
     f"bias_act_backward_from_output(Tensor y, Tensor dy, {_SETTINGS}) -> Tensor",
@@ -122,6 +150,7 @@ _backward_from_output = define(
     _fake,
     _save_output,
     _from_output_gradients,
+    transforms=_elementwise([0, 1], lambda ctx, y, dy, *_: _times_derivative(ctx, dy)),
 )
 _double_backward = define(
     f"bias_act_double_backward(Tensor x, Tensor? b, Tensor dy, Tensor ddx, {_SETTINGS}) -> Tensor",
@@ -129,6 +158,7 @@ _double_backward = define(
     _fake,
     lambda ctx, inputs, output: None,
     _no_third_derivative,
+    transforms=_elementwise([0, 2, 3]),
 )
 
 

@@ -13,7 +13,7 @@ from sylvite.torch._filtered_snake import filtered_snake
 _TAPS = 12
 
 
-def _kaiser_sinc() -> Tensor:
+def kaiser_sinc() -> Tensor:
     """A cutoff of 0.25 and a half-width of 0.3, in the shape that checkpoints have."""
     attenuation = 2.285 * (_TAPS // 2 - 1) * math.pi * 4 * 0.3 + 7.95
     window = torch.kaiser_window(_TAPS, periodic=False, beta=0.1102 * (attenuation - 8.7))
@@ -23,7 +23,7 @@ def _kaiser_sinc() -> Tensor:
 
 def _holding_a_filter() -> nn.Module:
     holder = nn.Module()
-    holder.register_buffer("filter", _kaiser_sinc())
+    holder.register_buffer("filter", kaiser_sinc())
     return holder
 
 
@@ -97,7 +97,7 @@ class PatchReport(NamedTuple):
 
 
 def _logscale_of(module: Any) -> bool:
-    """Tries a copy of the module's own steps, since the copies of BigVGAN differ in what they store.
+    """Tries a copy of the module's own steps, since copies of BigVGAN differ in what they store.
 
     Raises ValueError, with the reason, if they are not filtered_snake.
     """
@@ -138,8 +138,8 @@ def patch_bigvgan(model: nn.Module) -> PatchReport:
     """Replaces each anti-aliased snake in the model with `Activation1d`, in place.
 
     It finds them by their parts, `upsample`, `act` and `downsample`, so it works on the copies of
-    BigVGAN in other projects too. The new modules keep those parts, so checkpoints and optimisers go
-    on working. It warns of any that it leaves alone.
+    BigVGAN in other projects too. The new modules keep those parts, so checkpoints and optimisers
+    go on working. It warns of any that it leaves alone.
     """
     report = PatchReport([], {})
     for name, module in list(model.named_modules(remove_duplicate=False)):

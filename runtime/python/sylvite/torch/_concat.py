@@ -1,10 +1,12 @@
 """Concat, whose gradient is a split."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import torch
 from torch import Tensor
+from torch._C import _are_functorch_transforms_active
 from torch.autograd import forward_ad
 from torch.compiler import is_compiling
 
@@ -12,6 +14,8 @@ from sylvite import _concat
 from sylvite._arguments import integer
 from sylvite._torch_place import NUMBERS, empty_planes, place_of
 from sylvite.torch._custom_op import PLAIN_TYPES, check_tensor, is_watched, register
+
+MAX_RANK = 8
 
 
 def _fake(arrays: Sequence[Tensor], axis: int) -> Tensor:
@@ -53,18 +57,51 @@ def _needs_no_dispatch(arrays: list[Tensor]) -> bool:
     )
 
 
-def concat(arrays: Sequence[Tensor], axis: int = 0, *, dim: int | None = None) -> Tensor:
-    """`sylvite.concat`, with gradients of any order. `dim` is PyTorch's name for `axis`."""
+def _as_cat_takes_them(arrays: list[Tensor]) -> list[Tensor]:
+    """In their common type, and without those of shape [0], which stand for nothing at any rank."""
+    for array in arrays:
+        check_tensor(array, "each of the arrays")
+    dtype = arrays[0].dtype
+    for array in arrays:
+        dtype = dtype if array.dtype is dtype else torch.promote_types(dtype, array.dtype)
+    if any(array.ndim > 1 for array in arrays):
+        arrays = [array for array in arrays if array.ndim != 1 or array.shape[0] != 0]
+    return [array.to(dtype) for array in arrays]
+
+
+def _is_left_to_pytorch(arrays: list[Tensor]) -> bool:
+    """For what the kernels cannot see, or the op cannot differentiate."""
+    if forward_ad._current_level >= 0 or _are_functorch_transforms_active():
+        return True
+    return any(
+        isinstance(array, Tensor)
+        and (
+            array.layout is not torch.strided
+            or array.is_quantized
+            or array.dtype.itemsize > 8
+            or array.ndim > MAX_RANK
+        )
+        for array in arrays
+    )
+
+
+def concat(
+    arrays: Sequence[Tensor], axis: int = 0, *, dim: int | None = None, out: Tensor | None = None
+) -> Tensor:
+    """`torch.cat`, with gradients of any order. `dim` is PyTorch's name for `axis`."""
     arrays, axis = list(arrays), integer(axis if dim is None else dim, "axis")
     if not arrays:
         raise ValueError("there are no arrays to join")
-    direct = _needs_no_dispatch(arrays)
-    for array in () if direct else arrays:
-        check_tensor(array, "each of the arrays")
-    if forward_ad._current_level >= 0 and any(
-        forward_ad.unpack_dual(array).tangent is not None  # type: ignore[no-untyped-call]
-        for array in arrays
-    ):
-        raise NotImplementedError("concat has no forward-mode derivative")
-    joined: Tensor = (_kernel if direct else _op)(arrays, axis)
-    return joined
+    if out is None and forward_ad._current_level < 0 and _needs_no_dispatch(arrays):
+        # Looking at each array in Python would cost more than the call, so the usual case is tried
+        # first. It refuses any other before it writes, and a real fault is found again below.
+        with suppress(ValueError, TypeError, RuntimeError, BufferError):
+            joined: Tensor = _kernel(arrays, axis)
+            return joined
+    if out is not None or _is_left_to_pytorch(arrays):
+        return torch.cat(arrays, axis, out=out)
+    arrays = _as_cat_takes_them(arrays)
+    # Arrays that are all of shape [0] may be joined along any axis.
+    is_nothing = all(array.ndim == 1 and array.shape[0] == 0 for array in arrays)
+    result: Tensor = _op(arrays, 0 if is_nothing else axis)
+    return result

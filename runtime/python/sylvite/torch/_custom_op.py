@@ -11,8 +11,12 @@ from torch._C import (
     _is_tracing,
     _len_torch_dispatch_stack,
 )
+from torch._C._autograd import _profiler_enabled
+from torch._C._functorch import is_legacy_batchedtensor
 from torch.autograd import forward_ad
 from torch.compiler import is_compiling
+
+from sylvite.torch._transforms import Transforms, transformable, vmap_rule
 
 _library = torch.library.Library("sylvite", "DEF")  # type: ignore[no-untyped-call]
 _FILTERS = ("Tensor? f", "Tensor? fu", "Tensor? fd")
@@ -38,12 +42,13 @@ def register(
 
 
 def is_watched() -> bool:
-    """Whether a mode, a transform or a tracer must see the op."""
+    """Whether a mode, a transform, a tracer or the profiler must see the op."""
     return bool(
         _len_torch_dispatch_stack()
         or _is_torch_function_mode_enabled()
         or _are_functorch_transforms_active()
         or _is_tracing()
+        or _profiler_enabled()
     )
 
 
@@ -54,11 +59,13 @@ def define(
     save: Callable[[Any, Sequence[Any], Any], None],
     gradients: Callable[..., Sequence[Tensor | None]],
     every_gradient: bool = False,
+    transforms: Transforms | None = None,
 ) -> Callable[..., Any]:
     """Returns a function that takes the schema's arguments, of which the tensors come first.
 
     `save(ctx, inputs, output)` keeps what `gradients(ctx, dy)` needs to return one for each tensor.
     With `every_gradient`, that takes the gradient of each output, and not only of the first.
+    With `transforms`, the function works under torch.func too.
     """
     name, signature = schema.split("(", 1)
     parameters = signature.split(")")[0].split(", ")
@@ -79,8 +86,13 @@ def define(
     op = register(schema, kernel, fake, save, backward, tags)
     methods = {"forward": staticmethod(forward), "backward": staticmethod(backward)}
     function: Any = type(name.title().replace("_", ""), (torch.autograd.Function,), methods)
-    # Function.apply itself only prepares for torch.func, which never comes this way.
+    # Function.apply itself only prepares for torch.func, which does not come this way.
     apply = super(torch.autograd.Function, function).apply
+
+    transformed = None
+    if transforms is not None:
+        torch.library.register_vmap(op, vmap_rule(op, transforms), lib=_library)
+        transformed = transformable(name, op, save, backward, transforms)
 
     # A round trip through the dispatcher to Python costs more than all the rest of a call, so
     # eager calls on plain tensors go straight to the kernel, unless something is watching.
@@ -88,14 +100,21 @@ def define(
         if is_compiling():
             return op(*inputs)
         if forward_ad._current_level >= 0:
-            return function.apply(*inputs)  # It refuses a tangent, which the op would drop.
+            # The op would drop a tangent, and the plain function refuses one.
+            return (transformed or function.apply)(*inputs)
         if is_watched() or getattr(inputs[0], "is_meta", False):
-            return op(*inputs)
+            return (transformed if transformed and _are_functorch_transforms_active() else op)(
+                *inputs
+            )
         tracked = False
         for index in operands:
             tensor = inputs[index]
             if tensor is not None:
-                if type(tensor) not in PLAIN_TYPES or tensor.is_neg():
+                if (
+                    type(tensor) not in PLAIN_TYPES
+                    or tensor.is_neg()
+                    or is_legacy_batchedtensor(tensor)
+                ):
                     return op(*inputs)
                 tracked = tracked or tensor.requires_grad
         if tracked and torch.is_grad_enabled():

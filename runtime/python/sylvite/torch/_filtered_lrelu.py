@@ -12,6 +12,7 @@ from sylvite._arguments import Integers
 from sylvite._filters import filter_size
 from sylvite._torch_place import empty_planes, place_of
 from sylvite.torch._custom_op import check_filter, check_impl, check_tensor, define, matched_bias
+from sylvite.torch._transforms import Transforms, tangent_with_bias
 
 _SETTINGS = (
     "int up, int down, SymInt[] padding, float gain, float slope, float? clamp, bool flip_filter"
@@ -105,12 +106,39 @@ def _derivative_gradients(ctx: Any, source: Tensor) -> Gradients:
     return [_derivative(source, *ctx.saved_tensors, ctx.shape, not ctx.was_backward, *ctx.settings)]
 
 
+def _tangent_at(ctx: Any, saved: Sequence[Any], x_shape: Sequence[int], *tangents: Any) -> Any:
+    source = tangent_with_bias(tangents[0], tangents[3], x_shape, 1)
+    return _derivative(source, *saved, ctx.output_shape, False, *ctx.settings)
+
+
+def _recomputed_tangent(ctx: Any, *tangents: Any) -> Any:
+    x, fu, fd, b = ctx.saved_tensors
+    _, signs = _forward_with_signs(x, fu, fd, b, *ctx.settings)
+    return _tangent_at(ctx, (fu, fd, signs), x.shape, *tangents)
+
+
+def _tangent(ctx: Any, *tangents: Any) -> Any:
+    return _tangent_at(ctx, ctx.saved_tensors, ctx.shape, *tangents), None
+
+
+def _derivative_tangent(ctx: Any, source: Tensor, *_: object) -> Any:
+    return _derivative(
+        source, *ctx.saved_tensors, ctx.output_shape, ctx.was_backward, *ctx.settings
+    )
+
+
+def _with_more_items(arguments: list[Any], count: int) -> None:
+    items, *others = arguments[4]
+    arguments[3:5] = arguments[3].contiguous(), (count * items, *others)
+
+
 _forward = define(
     f"filtered_lrelu({_FORWARD}) -> Tensor",
     _forward_kernel,
     _empty_output,
     _save_inputs,
     _recomputed_gradients,
+    transforms=Transforms([0], tangent=_recomputed_tangent),
 )
 _forward_with_signs = define(
     f"filtered_lrelu_with_signs({_FORWARD}) -> (Tensor, Tensor)",
@@ -118,6 +146,7 @@ _forward_with_signs = define(
     _empty_outputs,
     _save_signs,
     _gradients,
+    transforms=Transforms([0], tangent=_tangent),
 )
 _derivative = define(
     "filtered_lrelu_derivative(Tensor source, Tensor? fu, Tensor? fd, Tensor signs, "
@@ -126,6 +155,7 @@ _derivative = define(
     _empty_derivative,
     _save_derivative,
     _derivative_gradients,
+    transforms=Transforms([0, 3], _with_more_items, _derivative_tangent),
 )
 
 
@@ -153,7 +183,9 @@ def filtered_lrelu(
     check_impl(impl)
     b = matched_bias(b, x)
     settings = _filtered_lrelu.settings_of(up, down, padding, gain, slope, clamp, flip_filter)
-    if torch.is_grad_enabled() and (x.requires_grad or (b is not None and b.requires_grad)):
+    tracked = torch.is_grad_enabled() and (x.requires_grad or (b is not None and b.requires_grad))
+    # An exported graph is mostly for inference, and no standard op could write the signs.
+    if tracked and not torch.compiler.is_exporting():
         y: Tensor = _forward_with_signs(x, fu, fd, b, *settings)[0]
     else:
         y = _forward(x, fu, fd, b, *settings)

@@ -9,6 +9,7 @@ from torch import Tensor
 from sylvite import _filtered_snake, _native
 from sylvite._torch_place import empty, place_of
 from sylvite.torch._custom_op import check_filter, check_tensor, define
+from sylvite.torch._transforms import Transforms
 
 # The filters are read on the device, like any other tensor, so they do not have the names that
 # `define` keeps for filters whose taps are part of a launch.
@@ -57,6 +58,7 @@ _backward = define(
     _empty_gradients,
     lambda ctx, inputs, output: None,
     _no_second_derivative,
+    transforms=Transforms(),  # The parameters' gradients add up the items, so none can be joined.
 )
 
 
@@ -77,6 +79,7 @@ _forward = define(
     lambda x, *others: empty(x, x.shape),
     _save,
     _gradients,
+    transforms=Transforms([0]),
 )
 
 
@@ -98,8 +101,8 @@ def filtered_snake(
 ) -> Tensor:
     """`sylvite.filtered_snake`, with the gradients of `x`, `alpha` and `beta`.
 
-    The result has the type of `x`, under autocast too. The parameters may be float32 beside a 16-bit
-    `x`, and their gradients are then float32.
+    The result has the type of `x`, under autocast too. The parameters may be float32 beside a
+    16-bit `x`, and their gradients are then float32.
     """
     check_tensor(x, "x")
     for name, parameter in [("alpha", alpha), ("beta", alpha if beta is None else beta)]:

@@ -87,8 +87,34 @@ def jpeg_distort(
         images = images.detach()
     scalar, qualities = _jpeg.split_quality(quality)
     formats = (str(subsampling), layout, out_layout or layout, roi_format)
-    result: Tensor = _distort(images, _as_tensor(qualities), _as_tensor(rois), scalar, *formats)
-    return result
+    qualities, rois = _as_tensor(qualities), _as_tensor(rois)
+    if qualities is not None and qualities.requires_grad:
+        qualities = qualities.detach()
+    batch = images.float() if images.dtype is torch.bfloat16 else images
+    leading = images.shape[:-3]
+    if len(leading) > 1:
+        batch = batch.flatten(0, -4)
+        qualities = _jpeg.for_each_image(qualities, leading, (), "quality")
+        rois = _jpeg.for_each_image(rois, leading, (4,), "rois")
+    result: Tensor = _distort(batch, qualities, rois, scalar, *formats)
+    if len(leading) > 1:
+        result = result.unflatten(0, leading)
+    return result.bfloat16() if images.dtype is torch.bfloat16 else result
+
+
+class DiffJPEG(torch.nn.Module):
+    """Takes the call of BasicSR's and Real-ESRGAN's module, and gives what a real JPEG file would.
+
+    With `differentiable`, the gradient is that of the identity.
+    """
+
+    def __init__(self, differentiable: bool = True) -> None:
+        super().__init__()
+        self.differentiable = differentiable
+
+    def forward(self, x: Tensor, quality: float | Tensor) -> Tensor:
+        """`x` is [N, 3, H, W] on 0 to 1. `quality` is one for all, or one for each image."""
+        return jpeg_distort(x, quality, layout="NCHW", straight_through=self.differentiable)
 
 
 class RandomJPEG(torch.nn.Module):
@@ -121,10 +147,8 @@ class RandomJPEG(torch.nn.Module):
     def forward(self, images: Tensor) -> Tensor:
         check_tensor(images, "images")
         lowest, highest = self.quality
-        count = images.shape[0] if images.ndim == 4 else 1
-        drawn = torch.randint(
-            lowest, highest + 1, (count,), dtype=torch.int32, device=images.device
-        )
+        shape = images.shape[:-3] or (1,)
+        drawn = torch.randint(lowest, highest + 1, shape, dtype=torch.int32, device=images.device)
         return jpeg_distort(
             images,
             drawn,

@@ -17,6 +17,7 @@ from sylvite._filters import filter_size
 from sylvite.torch import _upfirdn2d
 from sylvite.torch._bias_act import bias_act
 from sylvite.torch._filtered_lrelu import filtered_lrelu
+from sylvite.torch._modulated_conv import with_matrix_products
 
 _PACKAGE = "torch_utils.ops"
 
@@ -57,11 +58,14 @@ def _import_without_pkg_resources() -> None:
         del sys.modules["pkg_resources"]
 
 
-def patch_stylegan3() -> None:
+def patch_stylegan3(convolutions: bool = False) -> None:
     """Makes StyleGAN3, and networks pickled from it, use sylvite's three operators.
 
     Call it once in each process, with the checkout on `sys.path`, before or after importing
     StyleGAN3. It changes no file, and nothing is compiled.
+
+    With `convolutions`, the 1×1 modulated convolutions run as batched matrix products. The checkout
+    must then be on `sys.path` already.
     """
     modules = {}
     for name, contents in _replacements().items():
@@ -75,3 +79,6 @@ def patch_stylegan3() -> None:
         vars(import_module(_PACKAGE)).update(modules)
         if "pkg_resources" not in sys.modules and find_spec("pkg_resources") is None:
             _import_without_pkg_resources()
+    if convolutions:
+        gradfix = import_module(f"{_PACKAGE}.conv2d_gradfix")
+        vars(gradfix)["conv2d"] = with_matrix_products(gradfix.conv2d)

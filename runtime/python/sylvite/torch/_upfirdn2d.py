@@ -11,6 +11,7 @@ from sylvite._arguments import Integers
 from sylvite._torch_place import empty_planes, host_taps, place_of
 from sylvite._upfirdn2d import Settings, centered, settings_of
 from sylvite.torch._custom_op import check_filter, check_impl, check_tensor, define
+from sylvite.torch._transforms import Transforms
 
 _SETTINGS = "int[] up, int[] down, SymInt[] padding, bool flip_filter, float gain"
 
@@ -43,19 +44,34 @@ def _save(ctx: Any, inputs: Sequence[Any], output: Tensor) -> None:
     ctx.settings = inputs[-5:]
 
 
-_forward = define(
+def _with_more_items(arguments: list[Any], count: int) -> None:
+    items, *others = arguments[2]
+    arguments[2] = (count * items, *others)
+
+
+def _forward_tangent(ctx: Any, tangent: Tensor, *_: object) -> Any:
+    return _forward(tangent, *ctx.saved_tensors, *ctx.settings)
+
+
+def _backward_tangent(ctx: Any, tangent: Tensor, *_: object) -> Any:
+    return _backward(tangent, *ctx.saved_tensors, ctx.output_shape, *ctx.settings)
+
+
+_forward: Any = define(
     f"upfirdn2d(Tensor x, Tensor? f, {_SETTINGS}) -> Tensor",
     _forward_kernel,
     _forward_fake,
     _save,
     lambda ctx, dy: [_backward(dy, *ctx.saved_tensors, ctx.shape, *ctx.settings)],
+    transforms=Transforms([0], tangent=_forward_tangent),
 )
 _backward: Any = define(
     f"upfirdn2d_backward(Tensor dy, Tensor? f, SymInt[] x_shape, {_SETTINGS}) -> Tensor",
     _backward_kernel,
     _backward_fake,
     _save,
-    lambda ctx, ddx: [_forward(ddx, *ctx.saved_tensors, *ctx.settings)],
+    lambda ctx, ddx: [_forward_tangent(ctx, ddx)],
+    transforms=Transforms([0], _with_more_items, _backward_tangent),
 )
 
 
