@@ -16,10 +16,11 @@ SAMPLES = {
     "usual": {
         "bias_act": "flat_f16_order1",
         "concat": "slots2_unit16 slots4_unit1 strided_unit2",
+        "filter_each": "tiles_f16",
         "filtered_lrelu": "u2d2t6_f16_write",
         "filtered_snake": "forward_tiles_f16",
         "jpeg": "encode_444_f16_strided decode_422_u8_packed",
-        "latch": "pyramid_u8 upright_f32",
+        "latch": "pyramid_u8 upright_f32 turns",
         "match": "search_words8",
         "scan": "tiles",
         "sort": "count scan",
@@ -28,6 +29,7 @@ SAMPLES = {
     "small": {
         "bias_act": "strided_bf16_order2",
         "concat": "slots2_unit16",
+        "filter_each": "tiles_f32",
         "filtered_lrelu": "u2d2t6_down_rank2_f16_none u2d2t6_down_dense_f32_none"
         " u2d2t6_up_dense_f32_read u2d4t6_f16_read",
         "filtered_snake": "backward_tiles_bf16",

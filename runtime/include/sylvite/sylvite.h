@@ -5,6 +5,7 @@
 #include "sylvite/bias_act.h"
 #include "sylvite/concat.h"
 #include "sylvite/core.h"
+#include "sylvite/filter_each.h"
 #include "sylvite/filtered_lrelu.h"
 #include "sylvite/filtered_snake.h"
 #include "sylvite/jpeg.h"

@@ -4,6 +4,7 @@
 #include "sylvite/bias_act.hpp"
 #include "sylvite/concat.hpp"
 #include "sylvite/core.hpp"
+#include "sylvite/filter_each.hpp"
 #include "sylvite/filtered_lrelu.hpp"
 #include "sylvite/filtered_snake.hpp"
 #include "sylvite/jpeg.hpp"

@@ -81,6 +81,9 @@ def jpeg_distort(
     roi_format: int,
     /,
 ) -> None: ...
+def filter_each(
+    runner: Runner, x: object, f: object, y: object, edges: int, flip_filter: bool, gain: float, /
+) -> None: ...
 def filtered_snake(
     runner: Runner,
     x: object,

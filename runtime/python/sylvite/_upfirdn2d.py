@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sylvite import _native
+from sylvite import _filter_each, _native
 from sylvite._arguments import Integers, factors, sides
 from sylvite._filters import filter_size
 from sylvite._limits import MAX_AXIS_SAMPLES, MAX_FACTOR
@@ -111,9 +111,20 @@ def filter2d(
     flip_filter: bool = False,
     gain: float = 1,
     *,
+    edges: str = "zeros",
     device: str | None = None,
 ) -> Array:
-    """`upfirdn2d` that keeps the size and position, before any `padding`."""
+    """`upfirdn2d` that keeps the size and position, before any `padding`.
+
+    `f` may also be [N, taps_y, taps_x], a filter for each image, and `edges` may be "reflect" or
+    "repeat". Either takes at most 32 taps a side, no `padding` and no float64.
+    """
+    if _filter_each.is_needed(f, edges):
+        code = _filter_each.edges_code(edges, padding)
+        place, images = place_of(x, device, "x")
+        taps = _filter_each.taps_of(f, images)
+        y: Array = _filter_each.run(place, images, taps, code, bool(flip_filter), float(gain))
+        return y
     return _resample(x, f, settings_of(1, 1, padding, flip_filter, gain), device, True)
 
 

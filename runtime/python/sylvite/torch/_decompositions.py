@@ -63,6 +63,18 @@ def upfirdn2d(
     return correlated(correlated(x, taps[None], (1, down[0])), taps[:, None] * gain, (down[1], 1))
 
 
+def filter_each(x: Tensor, taps: Tensor, edges: int, flip_filter: bool, gain: float) -> Tensor:
+    """`taps` is [N, taps_y, taps_x]. Each plane is one group of a convolution."""
+    batch, channels, height, width = x.shape
+    rows, columns = taps.shape[1:]
+    sides = (columns // 2, (columns - 1) // 2, rows // 2, (rows - 1) // 2)
+    padded = functional.pad(x.to(taps.dtype), sides, ("constant", "reflect", "replicate")[edges])
+    weights = gain * (taps if flip_filter else taps.flip(1, 2))
+    weights = weights[:, None].expand(-1, channels, -1, -1).reshape(-1, 1, rows, columns)
+    y = functional.conv2d(padded.flatten(0, 1)[None], weights, groups=batch * channels)
+    return y.reshape(batch, channels, height, width).to(x.dtype)
+
+
 def _filtered_lrelu(
     x: Tensor,
     fu: Tensor | None,
@@ -111,6 +123,7 @@ def decompositions() -> dict[Any, Callable[..., Tensor]]:
     return {
         ops.bias_act.default: _bias_act,
         ops.concat.default: torch.cat,
+        ops.filter_each.default: filter_each,
         ops.filtered_lrelu.default: _filtered_lrelu,
         ops.filtered_snake.default: _filtered_snake,
         ops.upfirdn2d.default: upfirdn2d,

@@ -98,7 +98,7 @@ def jpeg_distort(
         rois = _jpeg.for_each_image(rois, leading, (4,), "rois")
     result: Tensor = _distort(batch, qualities, rois, scalar, *formats)
     if len(leading) > 1:
-        result = result.unflatten(0, leading)
+        result = torch.unflatten(result, 0, leading)
     return result.bfloat16() if images.dtype is torch.bfloat16 else result
 
 

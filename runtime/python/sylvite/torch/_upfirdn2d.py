@@ -6,11 +6,12 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from sylvite import _filters, _native, _upfirdn2d
+from sylvite import _filter_each, _filters, _native, _upfirdn2d
 from sylvite._arguments import Integers
 from sylvite._torch_place import empty_planes, host_taps, place_of
 from sylvite._upfirdn2d import Settings, centered, settings_of
 from sylvite.torch._custom_op import check_filter, check_impl, check_tensor, define
+from sylvite.torch._filter_each import filter_each
 from sylvite.torch._transforms import Transforms
 
 _SETTINGS = "int[] up, int[] down, SymInt[] padding, bool flip_filter, float gain"
@@ -107,8 +108,16 @@ def filter2d(
     flip_filter: bool = False,
     gain: float = 1,
     impl: str = "cuda",
+    *,
+    edges: str = "zeros",
 ) -> Tensor:
-    """`upfirdn2d` that keeps the size and position, before any `padding`."""
+    """`sylvite.filter2d`, with gradients of any order for `x`."""
+    if _filter_each.is_needed(f, edges):
+        check_tensor(x, "x")
+        check_filter(f, "f")
+        check_impl(impl)
+        code = _filter_each.edges_code(edges, padding)
+        return filter_each(x, f, code, bool(flip_filter), float(gain))
     return _resample(x, f, settings_of(1, 1, padding, flip_filter, gain), impl, True)
 
 

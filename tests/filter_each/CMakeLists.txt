@@ -1,0 +1,1 @@
+sylvite_add_test(filter_each_test)
