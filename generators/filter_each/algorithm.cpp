@@ -17,7 +17,7 @@ Stages define(const Inputs& in, const Conversion& load, const Conversion& store)
   const Expr width = in.images.width(), height = in.images.height();
   const Expr sample = load(in.images(source(s.x, width), source(s.y, height), s.channel, s.image));
   const Expr inside = is_index(s.x, width) && is_index(s.y, height);
-  s.padded(s.x, s.y, s.channel, s.image) = select(inside || !has_edges(Edges::zeros), sample, 0.0F);
+  s.padded(s.x, s.y, s.channel, s.image) = select(inside || !has_edges(Edges::zeros), sample, 0);
 
   // The clamps change no size that the driver accepts. They bound what a tile reads.
   const Expr taps_x = clamp(in.filters.width(), 1, max_taps);

@@ -11,7 +11,7 @@ using namespace Halide;
 
 Expr stored_parameter(const ImageParam& parameter, const Expr& channel, Element type,
                       const Machine& machine) {
-  const Expr low = parameter(0, channel);
+  Expr low = parameter(0, channel);
   if (bytes_of(type) > 2) return low;
   const Expr high = parameter(clamp(parameter.width() - 1, 0, 1), channel);
   const Expr both = reinterpret<float>(cast<uint32_t>(high) << 16 | cast<uint32_t>(low));

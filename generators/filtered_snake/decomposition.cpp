@@ -40,8 +40,8 @@ Expr downsampled_at(const Signal& samples, const ImageParam& filter, const Expr&
 
 class TileDefinition {
  public:
-  TileDefinition(const Inputs& inputs, const Spec& spec, Tiling tiling, const Machine& machine)
-      : in_(inputs), type_(spec.type), tiling_(tiling), machine_(machine) {
+  TileDefinition(Inputs inputs, const Spec& spec, Tiling tiling, const Machine& machine)
+      : in_(std::move(inputs)), type_(spec.type), tiling_(tiling), machine_(machine) {
     s.curve(s.channel) = curve_of_channel().values();
     s.edge_sample = RDom(0, 2 * edge_samples, "edge_sample");
     s.edge_sample.where(start_ < changed_results ||

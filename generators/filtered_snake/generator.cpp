@@ -8,8 +8,6 @@
 namespace sylvite::filtered_snake {
 namespace {
 
-using Halide::Float;
-
 // The public functions. The manifest gives their other types, and these are their references.
 class Formula : public OperatorGenerator<Formula, Spec, Knobs> {
  public:

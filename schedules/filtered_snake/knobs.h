@@ -7,6 +7,7 @@
 namespace sylvite::filtered_snake {
 
 // On a GPU the workers are a block's threads, and on the CPU they are the lanes of a vector or two.
+// NOLINTNEXTLINE(misc-multiple-inheritance): both are plain sets of values.
 struct Knobs : GpuKnobs, Tiling {
   void declare(const Spec& spec, sylvite_backend backend, KnobList& knob) {
     if (spec.step == Step::parameters) {
