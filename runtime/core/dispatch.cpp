@@ -52,9 +52,13 @@ std::optional<Picked> pick_variant(Call& call, const Catalog& catalog,
 
 std::optional<Picked> try_pick(Call& call, const Catalog& catalog, double size, sdk::Judge judge) {
   const auto& variants = registered_variants(catalog, call.device().backend);
+  const auto verdict = [&](const RegisteredVariant& variant, bool forced) {
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the name is a whole C string.
+    return judge.verdict(judge.state, variant.name.data(), variant.spec(), forced);
+  };
   for (const RegisteredVariant& variant : variants) {
     if (!call.is_forced(variant.name)) continue;
-    const Fit fit = judge.verdict(judge.state, variant.name.data(), variant.spec(), true);
+    const Fit fit = verdict(variant, true);
     if (!fit.related) continue;
     require(!fit.objection, "variant '", variant.name, "' does not fit: ", fit.objection);
     if (auto picked = pick_variant(call, catalog, variant, size)) return picked;
@@ -64,7 +68,7 @@ std::optional<Picked> try_pick(Call& call, const Catalog& catalog, double size, 
     }
   }
   for (const RegisteredVariant& variant : variants) {
-    const Fit fit = judge.verdict(judge.state, variant.name.data(), variant.spec(), false);
+    const Fit fit = verdict(variant, false);
     if (fit.objection) {
       call.note("not ", variant.name, ": ", fit.objection);
     } else if (fit.related) {

@@ -28,27 +28,27 @@ int halide_copy_to_device(void* /*user_context*/, halide_buffer_t* /*buf*/,
 int sylvite_buffer_origin(const halide_buffer_t* buffer) { return hooks().buffer_origin(buffer); }
 
 // Halide describes a kernel's arguments by their sizes, or to Metal by their types.
-#define SYLVITE_GPU_HOOKS(api, Description, sizes, types)                                     \
-  const halide_device_interface_t* halide_##api##_device_interface() {                        \
-    return static_cast<const halide_device_interface_t*>(hooks().device_interface);           \
-  }                                                                                           \
-  int halide_##api##_initialize_kernels(void* user_context, void** state, const char* blob,   \
-                                        int size) {                                           \
-    return hooks().take_source(user_context, state, blob, size);                              \
-  }                                                                                           \
-  void halide_##api##_finalize_kernels(void*, void*) {}                                       \
-  int halide_##api##_run(void* user_context, void* source, const char* entry, int bx, int by, \
-                         int bz, int tx, int ty, int tz, int shared_bytes,                    \
-                         const Description* described, void** values, int8_t* is_buffer) {    \
-    return hooks().run_kernel(user_context, {source,                                          \
-                                             entry,                                           \
-                                             {bx, by, bz},                                    \
-                                             {tx, ty, tz},                                    \
-                                             shared_bytes,                                    \
-                                             sizes,                                           \
-                                             types,                                           \
-                                             values,                                          \
-                                             is_buffer});                                     \
+#define SYLVITE_GPU_HOOKS(api, Description, sizes, types)                                        \
+  const halide_device_interface_t* halide_##api##_device_interface() {                           \
+    return static_cast<const halide_device_interface_t*>(hooks().device_interface);              \
+  }                                                                                              \
+  int halide_##api##_initialize_kernels(void* user_context, void** state, const char* blob,      \
+                                        int size) {                                              \
+    return hooks().take_source(user_context, state, blob, size);                                 \
+  }                                                                                              \
+  void halide_##api##_finalize_kernels(void*, void*) {}                                          \
+  int halide_##api##_run(void* user_context, void* source, const char* entry, int bx, int by,    \
+                         int bz, int tx, int ty, int tz, int shared_bytes,                       \
+                         const Description* described, void** values, const int8_t* is_buffer) { \
+    return hooks().run_kernel(user_context, {source,                                             \
+                                             entry,                                              \
+                                             {bx, by, bz},                                       \
+                                             {tx, ty, tz},                                       \
+                                             shared_bytes,                                       \
+                                             sizes,                                              \
+                                             types,                                              \
+                                             values,                                             \
+                                             is_buffer});                                        \
   }
 
 SYLVITE_GPU_HOOKS(cuda, size_t, described, nullptr)
