@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <string>
 
 #include "generated/filter_each_arguments.h"
@@ -19,19 +18,9 @@ void check_taps(std::int64_t taps, std::int64_t extent, Edges edges) {
   }
 }
 
-// False if it has no elements.
-bool check_for_one_launch(const Tensor& tensor, const char* name) {
-  double span = 1, count = 1;
-  for (int d = 0; d < tensor.rank; ++d) {
-    const auto extent = static_cast<double>(tensor.shape[d]);
-    span += (extent - 1) * std::abs(static_cast<double>(tensor.strides[d]));
-    count *= extent;
-  }
-  const auto bytes = static_cast<double>(sylvite_dtype_size(tensor.dtype));
-  if (count > 0 && std::max(span, count) * bytes > sdk::max_buffer_bytes) {
-    throw Error(SYLVITE_LIMIT_EXCEEDED, std::string(name) + " spans 2 GiB or more");
-  }
-  return count > 0;
+void check_span(const Tensor& tensor, const char* name) {
+  if (sdk::fits_one_launch(tensor)) return;
+  throw Error(SYLVITE_LIMIT_EXCEEDED, std::string(name) + " spans 2 GiB or more");
 }
 
 }  // namespace
@@ -41,10 +30,11 @@ void drive(sdk::Call& call, const FilterEachCall& given) {
   for (const int axis : {1, 2}) {
     check_taps(given.f.shape[axis], x.shape[axis + 1], static_cast<Edges>(given.edges));
   }
-  if (!check_for_one_launch(x, "x")) return;
-  check_for_one_launch(given.f, "f");
-  check_for_one_launch(given.y, "y");
-  if (std::max(x.shape[0], x.shape[1]) > 65535) {
+  if (*std::min_element(x.shape, x.shape + x.rank) == 0) return;
+  check_span(x, "x");
+  check_span(given.f, "f");
+  check_span(given.y, "y");
+  if (std::max(x.shape[0], x.shape[1]) > sdk::max_grid_extent) {
     throw Error(SYLVITE_LIMIT_EXCEEDED, "x has over 65,535 images or channels");
   }
   const auto type = static_cast<Element>(x.dtype - SYLVITE_FLOAT16);

@@ -50,17 +50,10 @@ Pieces::Pieces(const std::vector<const Tensor*>& tensors, int64_t tile)
 }
 
 bool Pieces::fits(const Tensor& tensor) const {
-  std::array<int64_t, 3> counts = most_;
-  counts[2] = std::min(counts[2] + 2 * reach, shape_[2]);
-  double span = 1;
-  double elements = 1;
-  for (int d = 0; d < 3; ++d) {
-    span +=
-        static_cast<double>(counts.at(d) - 1) * std::abs(static_cast<double>(tensor.strides[d]));
-    elements *= static_cast<double>(counts.at(d));
-  }
-  const auto bytes = static_cast<double>(sylvite_dtype_size(tensor.dtype));
-  return std::max(span, elements) * bytes <= static_cast<double>(sdk::max_buffer_bytes);
+  Tensor piece = tensor;
+  std::copy(most_.begin(), most_.end(), piece.shape);
+  piece.shape[2] = std::min(most_[2] + 2 * reach, shape_[2]);
+  return sdk::fits_one_launch(piece);
 }
 
 int64_t Pieces::tiles_before(int64_t position) const {

@@ -1,6 +1,8 @@
 // How much one launch can take, and how a driver cuts a larger tensor down to that.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 #include "sylvite/core.hpp"
@@ -12,6 +14,18 @@ namespace sylvite::sdk {
 inline constexpr std::int64_t max_buffer_bytes = INT32_MAX - (1 << 16);
 // Grids of more blocks than this along y or z fail on CUDA.
 inline constexpr std::int64_t max_grid_extent = 65535;
+
+// Whether a kernel can index all of a tensor, which must not be empty.
+inline bool fits_one_launch(const Tensor& tensor) {
+  double span = 1, count = 1;
+  for (int d = 0; d < tensor.rank; ++d) {
+    const auto extent = static_cast<double>(tensor.shape[d]);
+    span += (extent - 1) * std::abs(static_cast<double>(tensor.strides[d]));
+    count *= extent;
+  }
+  const auto bytes = static_cast<double>(sylvite_dtype_size(tensor.dtype));
+  return std::max(span, count) * bytes <= static_cast<double>(max_buffer_bytes);
+}
 
 // `count` indices of one dimension, from `first` on.
 inline Tensor slice(Tensor tensor, int dimension, std::int64_t first, std::int64_t count) {

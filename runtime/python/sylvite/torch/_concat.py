@@ -6,14 +6,13 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch._C import _are_functorch_transforms_active
 from torch.autograd import forward_ad
 from torch.compiler import is_compiling
 
 from sylvite import _concat
 from sylvite._arguments import integer
 from sylvite._torch_place import NUMBERS, empty_planes, place_of
-from sylvite.torch._custom_op import PLAIN_TYPES, check_tensor, is_watched, register
+from sylvite.torch._custom_op import PLAIN_TYPES, check_tensor, is_transformed, is_watched, register
 
 MAX_RANK = 8
 
@@ -71,7 +70,7 @@ def _as_cat_takes_them(arrays: list[Tensor]) -> list[Tensor]:
 
 def _is_left_to_pytorch(arrays: list[Tensor]) -> bool:
     """For what the kernels cannot see, or the op cannot differentiate."""
-    if forward_ad._current_level >= 0 or _are_functorch_transforms_active():
+    if is_transformed():
         return True
     return any(
         isinstance(array, Tensor)

@@ -1,7 +1,7 @@
 """Registers a custom op, and calls it by the shortest path that is safe."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import torch
 from torch import Tensor
@@ -50,6 +50,11 @@ def is_watched() -> bool:
         or _is_tracing()
         or _profiler_enabled()
     )
+
+
+def is_transformed() -> bool:
+    """Whether torch.func or forward-mode differentiation is at work."""
+    return bool(forward_ad._current_level >= 0 or _are_functorch_transforms_active())
 
 
 def define(
@@ -122,6 +127,19 @@ def define(
         return kernel(*inputs)
 
     return call
+
+
+def define_without_gradient(
+    schema: str, kernel: Callable[..., Any], fake: Callable[..., Any], function: str
+) -> Callable[..., Any]:
+    """`function` is the public one, which keeps tensors that need a gradient away from the op."""
+
+    def refuse(ctx: Any, dy: Tensor) -> NoReturn:
+        raise NotImplementedError(
+            f"this op has no gradient of its own; call sylvite.torch.{function}"
+        )
+
+    return define(schema, kernel, fake, lambda ctx, inputs, output: None, refuse)
 
 
 def check_tensor(value: object, name: str) -> None:

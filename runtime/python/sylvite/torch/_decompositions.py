@@ -1,6 +1,7 @@
 """The filter operators in PyTorch's standard ops, for runtimes that do not have sylvite."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import torch
@@ -21,8 +22,6 @@ _CURVES: dict[str, Callable[[Tensor, float], Tensor]] = {
     "softplus": lambda x, alpha: functional.softplus(x),
     "swish": lambda x, alpha: x * x.sigmoid(),
 }
-# As numbers, because ONNX has no op for the window.
-_SNAKE_TAPS = kaiser_sinc().flatten().tolist()
 _CURVE_OF_CODE = {ACTIVATIONS[name].code: curve for name, curve in _CURVES.items()}
 
 
@@ -95,6 +94,7 @@ def _filtered_lrelu(
 
 
 def _filtered_snake(
+    default_taps: list[float],
     x: Tensor,
     alpha: Tensor,
     beta: Tensor | None,
@@ -103,7 +103,7 @@ def _filtered_snake(
     logscale: bool,
 ) -> Tensor:
     channels = x.shape[1]
-    default = torch.cat([x.new_full((1,), tap) for tap in _SNAKE_TAPS])
+    default = torch.cat([x.new_full((1,), tap) for tap in default_taps])
     taps = (default if f is None else f for f in (fu, fd))
     up, down = (f.to(x).expand(channels, 1, -1) for f in taps)
     beta = alpha if beta is None else beta
@@ -120,11 +120,12 @@ def _filtered_snake(
 def decompositions() -> dict[Any, Callable[..., Tensor]]:
     """For `ExportedProgram.run_decompositions`, which leaves none of these ops in the graph."""
     ops = torch.ops.sylvite
+    snake_taps = kaiser_sinc().flatten().tolist()  # As numbers: ONNX has no op for the window.
     return {
         ops.bias_act.default: _bias_act,
         ops.concat.default: torch.cat,
         ops.filter_each.default: filter_each,
         ops.filtered_lrelu.default: _filtered_lrelu,
-        ops.filtered_snake.default: _filtered_snake,
+        ops.filtered_snake.default: partial(_filtered_snake, snake_taps),
         ops.upfirdn2d.default: upfirdn2d,
     }

@@ -1,28 +1,18 @@
 """`filter2d` with a filter for each image, or with edges that are not zeros."""
 
-from typing import Any, NoReturn
-
 import torch
 from torch import Tensor
-from torch._C import _are_functorch_transforms_active
-from torch.autograd import forward_ad
 
 from sylvite import _filter_each
 from sylvite._torch_place import empty_planes, place_of
 from sylvite.torch import _decompositions
-from sylvite.torch._custom_op import define
+from sylvite.torch._custom_op import define_without_gradient, is_transformed
 
-
-def _no_gradient(ctx: Any, dy: Tensor) -> NoReturn:
-    raise NotImplementedError("this op has no gradient of its own; call sylvite.torch.filter2d")
-
-
-_op = define(
+_op = define_without_gradient(
     "filter_each(Tensor x, Tensor taps, int edges, bool flip_filter, float gain) -> Tensor",
     lambda x, *others: _filter_each.run(place_of(x), x, *others),
     lambda x, *_: empty_planes(x, x.shape),
-    lambda ctx, inputs, output: None,
-    _no_gradient,
+    "filter2d",
 )
 
 
@@ -35,8 +25,7 @@ def filter_each(x: Tensor, f: Tensor | None, edges: int, flip_filter: bool, gain
     # The kernel has no backward pass, no float64 and a limit on the taps.
     is_left_to_pytorch = (
         (x.requires_grad and torch.is_grad_enabled())
-        or forward_ad._current_level >= 0
-        or _are_functorch_transforms_active()
+        or is_transformed()
         or wide is torch.float64
         or max(taps.shape[1:]) > _filter_each.MAX_TAPS
     )

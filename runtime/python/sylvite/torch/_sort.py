@@ -10,7 +10,7 @@ from torch.autograd import forward_ad
 from sylvite import _sort
 from sylvite._sort import Bits, bit_range, digit_range
 from sylvite._torch_place import empty, place_of
-from sylvite.torch._custom_op import check_tensor, define
+from sylvite.torch._custom_op import check_tensor, define_without_gradient
 
 _ORDER = "Tensor? count, bool descending, int low_bit, int high_bit"
 
@@ -19,11 +19,7 @@ def _define(schema: str, run: Callable[..., Any], fake: Callable[..., Any]) -> C
     def kernel(keys: Tensor, *others: Any) -> Any:
         return run(place_of(keys), keys, *others)
 
-    return define(schema, kernel, fake, lambda ctx, inputs, output: None, _no_gradient)
-
-
-def _no_gradient(ctx: Any, dy: Tensor) -> tuple[Tensor, ...]:
-    raise NotImplementedError("this op has no gradient of its own; call sylvite.torch.sort")
+    return define_without_gradient(schema, kernel, fake, "sort")
 
 
 _sort_op = _define(
