@@ -145,7 +145,7 @@ Command parse_command_line(int argc, char** argv) {
   auto* remote =
       plan.add_flag("--remote", command.remote, "The device is a GPU in another machine");
   plan.add_option("--architecture", command.architecture,
-                  "That GPU's, if it is NVIDIA's: sm_75, sm_90, ...")
+                  "That GPU's, if it is NVIDIA's: sm_75, sm_90, ..., or nvidia_0 on Vulkan")
       ->needs(remote);
   add_count(plan, "--kernels", command.kernels,
             "The most to compile for each variant (default: 64)");

@@ -64,8 +64,8 @@ struct Instruction {
     return across_lanes || access.waits || (takes_place() && lanes == Lanes::all);
   }
 
-  // The name of an operation that the SPIR-V emitter knows, and that every Vulkan device has.
-  std::string vulkan{};
+  // Whether spirv/instructions.cpp has a form of it, which Vulkan then takes.
+  bool in_spirv = false;
 
   // Generated code calls the instruction by this name, and a finisher then replaces or defines it.
   // A call returns at most 64 bits, so there is one `part` for each pair of several results.
@@ -81,5 +81,10 @@ struct Instruction {
   // The enrolled instruction with this call name or intrinsic, or null. It also sets `part`.
   static const Instruction* called_as(const std::string& function, int* part = nullptr);
 };
+
+inline Instruction with_spirv_form(Instruction instruction) {
+  instruction.in_spirv = true;
+  return instruction;
+}
 
 }  // namespace sylvite

@@ -49,11 +49,6 @@ Instruction on_cuda_alone(const std::string& name, const std::vector<Type>& oper
           "",   least_capability, Lanes::any, {intrinsic}};
 }
 
-Instruction built_into_vulkan(Instruction instruction) {
-  instruction.vulkan = instruction.name;
-  return instruction;
-}
-
 // The terms of sin(πx), if `first_power` is 1, or of cos(πx), if it is 0.
 Expr taylor_series(const Expr& x, int first_power) {
   const Type type = x.type();
@@ -166,19 +161,19 @@ const Instruction count_bits{
     "popcount",   "popcount"};
 
 // The portable form needs 64-bit integers, which Metal lacks.
-const Instruction multiply_high = built_into_vulkan(
-    {"multiply_high",
-     {u32},
-     {u32, u32},
-     [](const Values& x) -> Values {
-       return {cast<uint32_t>((cast<uint64_t>(x[0]) * cast<uint64_t>(x[1])) >> 32)};
-     },
-     "",
-     75,
-     Lanes::any,
-     {},
-     "",
-     "mulhi"});
+const Instruction multiply_high =
+    with_spirv_form({"multiply_high",
+                     {u32},
+                     {u32, u32},
+                     [](const Values& x) -> Values {
+                       return {cast<uint32_t>((cast<uint64_t>(x[0]) * cast<uint64_t>(x[1])) >> 32)};
+                     },
+                     "",
+                     75,
+                     Lanes::any,
+                     {},
+                     "",
+                     "mulhi"});
 
 const Instruction dot_4_uint8 = dot_product("dot_4_uint8", "dp4a.u32.u32", UInt(8), 0);
 const Instruction dot_4_int8 = dot_product("dot_4_int8", "dp4a.s32.u32", Int(8), 0);

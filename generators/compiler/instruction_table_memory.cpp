@@ -14,7 +14,7 @@ Instruction on_place(const std::string& name, int bits, int operands, const std:
       name, {UInt(bits)}, std::vector(operands, UInt(bits)), std::move(portable), ptx};
   instruction.access = std::move(access);
   instruction.lanes = lanes;
-  return instruction;
+  return with_spirv_form(instruction);
 }
 
 Instruction::Form operand_at(int index) {

@@ -196,17 +196,17 @@ const Instruction matrix_product_of_bits = integer_product(
     "matrix_product_of_bits", "mma.sync.aligned.m16n8k256.row.col.s32.b1.b1.s32.and.popc",
     [](const Expr& a, const Expr& b) { return popcount(a & b); });
 
-const Instruction read_lane = across_warp(
+const Instruction read_lane = with_spirv_form(across_warp(
     "read_lane", {UInt(32)}, {UInt(32), Int(32)}, "shfl.sync.idx.b32 %0, %1, %2, 31, -1", 75,
     [](const std::vector<LaneValue>& x, const Expr& lane) -> Instruction::Values {
       return {x[0](unsafe_promise_clamped(x[1](lane), 0, 31))};
-    });
+    }));
 
-const Instruction match_byte =
+const Instruction match_byte = with_spirv_form(
     across_warp("match_byte", {UInt(32)}, {UInt(32)}, votes_on_byte(), 75,
                 [](const std::vector<LaneValue>& x, const Expr& lane) -> Instruction::Values {
                   const RDom other(0, 32, "other");
                   return {sum(cast<uint32_t>(x[0](other) == x[0](lane)) << cast<uint32_t>(other))};
-                });
+                }));
 
 }  // namespace sylvite::instructions

@@ -14,8 +14,7 @@ bool converts_halves(const Target& target) {
   switch (backend_of(target).id) {
     case SYLVITE_CPU: return target.features_any_of({Target::ARMFp16, Target::F16C});
     case SYLVITE_OPENCL: return target.has_feature(Target::CLHalf);
-    // Vulkan leaves it to the driver how a conversion rounds, and whether it keeps subnormals.
-    case SYLVITE_VULKAN: return false;
+    case SYLVITE_VULKAN: return target.has_feature(Target::VulkanFloat16);
     default: return true;
   }
 }
@@ -57,6 +56,7 @@ bool Machine::has(const Instruction& instruction) const {
 }
 
 bool Machine::may_have(const Instruction& instruction) const {
+  if (backend_->id == SYLVITE_VULKAN) return instruction.in_spirv;
   return has(instruction) || (backend_->id == SYLVITE_OPENCL && !instruction.ptx.empty() &&
                               capability_ >= instruction.least_capability);
 }
@@ -89,9 +89,6 @@ Instruction::Values Machine::run_all(const Instruction& instruction,
   }
   if (backend_->id == SYLVITE_METAL && !instruction.metal.empty()) {
     return {call(instruction.metal, operands)};
-  }
-  if (backend_->id == SYLVITE_VULKAN && !instruction.vulkan.empty()) {
-    return {call(instruction.vulkan, operands)};
   }
   if (!may_have(instruction)) {
     require(instruction.portable != nullptr,

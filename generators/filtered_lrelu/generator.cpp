@@ -14,7 +14,10 @@ class FilteredLrelu : public OperatorGenerator<FilteredLrelu, Spec, Knobs> {
   void configure() {
     if (knobs().capability == 80) target.set(get_target().with_feature(Target::CUDACapability80));
     if (knobs().capability == 86) target.set(get_target().with_feature(Target::CUDACapability86));
-    if (knobs().native_half != 0) target.set(get_target().with_feature(Target::CLHalf));
+    if (knobs().native_half != 0) {
+      const bool is_vulkan = backend().id == SYLVITE_VULKAN;
+      target.set(get_target().with_feature(is_vulkan ? Target::VulkanFloat16 : Target::CLHalf));
+    }
     const Spec shape = spec();
     const Halide::Type stored = storage_type(shape.type);
     const Halide::Type real = real_type(shape.type);

@@ -18,6 +18,7 @@ long capability_of(const Device& device) {
 }
 
 bool has_capability(const Device& device, const KernelNeeds& needs) {
+  if (device.backend == SYLVITE_VULKAN) return !needs.warps || is_nvidias_vulkan(device);
   const long own = capability_of(device);
   // On OpenCL, every device but NVIDIA's from sm_75 on takes the instructions' portable forms.
   const bool is_portable = device.backend != SYLVITE_CUDA && own < 75;
@@ -33,11 +34,10 @@ std::string exceeded_limit(const KernelNeeds& needs, const Device& device) {
     return concat("needs ", needs.shared_bytes, " bytes of shared memory a block, and ", device.id,
                   " has ", device.max_shared_bytes);
   }
-  if (!has_capability(device, needs)) {
-    return concat("needs NVIDIA's sm_", needs.cuda_capability, ", and ", device.id, " is ",
-                  device.architecture);
-  }
-  return "";
+  if (has_capability(device, needs)) return "";
+  const std::string wanted =
+      device.backend == SYLVITE_VULKAN ? "own driver" : concat("sm_", needs.cuda_capability);
+  return concat("needs NVIDIA's ", wanted, ", and ", device.id, " is ", device.architecture);
 }
 
 std::string missing_features(const Kernel& kernel, sylvite_context& context) {
@@ -59,9 +59,15 @@ bool runs_on(const Kernel& kernel, const Device& device) {
   return std::strncmp(kernel.instruction_set, device.architecture, length) == 0;
 }
 
+bool is_nvidias_vulkan(const Device& device) {
+  return device.backend == SYLVITE_VULKAN &&
+         std::string_view(device.architecture).rfind(nvidias_vulkan_prefix, 0) == 0;
+}
+
 bool has_tensor_cores(const Device& device) { return capability_of(device) >= 80; }
 
 bool has_forward_progress(const Device& device) {
+  if (is_nvidias_vulkan(device)) return true;
   return (device.backend == SYLVITE_CUDA || device.backend == SYLVITE_OPENCL) &&
          capability_of(device) >= 75;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "runtime/core/catalog.h"
 
@@ -9,6 +10,10 @@ namespace sylvite::detail {
 
 // Whether the kernel is for the device's back end and, on a CPU, for its instruction set.
 bool runs_on(const Kernel& kernel, const Device& device);
+
+// With NVIDIA's own Vulkan driver, a device's architecture is this and then its PCI number.
+inline constexpr std::string_view nvidias_vulkan_prefix = "nvidia_";
+bool is_nvidias_vulkan(const Device& device);
 
 // Whether it is an NVIDIA GPU with the matrix products of sm_80, through CUDA or OpenCL.
 bool has_tensor_cores(const Device& device);

@@ -16,7 +16,7 @@ struct Knobs : GpuKnobs {
   // takes less shared memory and more reads of it.
   int share_tall = 0;
   int capability = 0;   // The clamp takes three instructions, two from sm_80 on, one from sm_86.
-  int native_half = 0;  // Converts with cl_khr_fp16, which some OpenCL devices lack.
+  int native_half = 0;  // Converts with cl_khr_fp16 or shaderFloat16, which some devices lack.
 
   // On tensor cores. See TensorCoreOptions.
   int blocks = 2;
@@ -45,7 +45,7 @@ struct Knobs : GpuKnobs {
     }
     if (backend == SYLVITE_OPENCL && spec.signs != Signs::read)
       knob("capability", capability, 75, {75, 86});
-    if (backend == SYLVITE_OPENCL && spec.type == Element::f16) {
+    if ((backend == SYLVITE_OPENCL || backend == SYLVITE_VULKAN) && spec.type == Element::f16) {
       knob("native_half", native_half, 0, {0, 1});
     }
     declare_registers(backend, knob, 168, {64, 72, 80, 96, 128, 168, 255});

@@ -50,16 +50,17 @@ struct Knobs : GpuKnobs, Sweep {
     const int held = items * (key + value + in_turn);
     if (registers != 0 && (registers < held + 16 || registers * workers > 65536)) return false;
     const int cursors = workers / 32 * digit_values, small = 576;
-    const int words = in_turn != 0 ? cursors + (size() * std::max(key, value))
-                                   : cursors + (size() * (key + value));
+    // On Vulkan, types of different widths cannot take turns in the same shared memory.
+    const bool reuses_tile = in_turn != 0 && (limits.backend != SYLVITE_VULKAN || key == value);
+    const int words = cursors + (size() * (reuses_tile ? std::max(key, value) : key + value));
     return limits.allows(workers, 4 * (words + small));
   }
 
  private:
-  // The defaults fit 64 KB of shared memory on CUDA, and NVIDIA's 48 KB on OpenCL.
+  // The defaults fit 64 KB of shared memory on CUDA, and NVIDIA's 48 KB elsewhere.
   void declare_pass(const Spec& spec, sylvite_backend backend, KnobList& knob) {
     struct Usual {
-      int cuda_items, opencl_items, registers;
+      int cuda_items, other_items, registers;
     };
     constexpr std::array<std::array<Usual, 3>, 2> by_key_and_value{
         {{{{48, 36, 80}, {36, 36, 128}, {24, 18, 128}}},
@@ -69,10 +70,12 @@ struct Knobs : GpuKnobs, Sweep {
     const Usual usual = at_once ? Usual{24, 0, 80}
                                 : by_key_and_value.at(spec.key_bits / 64).at(spec.value_bits / 32);
     knob("threads", workers, 256, {256, 320, 384, 512});
-    knob("items", items, backend == SYLVITE_CUDA ? usual.cuda_items : usual.opencl_items,
-         {8, 12, 16, 18, 20, 24, 28, 30, 32, 36, 40, 44, 48});
+    int usual_items = backend == SYLVITE_CUDA ? usual.cuda_items : usual.other_items;
+    if (backend == SYLVITE_VULKAN && spec.key_bits + spec.value_bits == 96) usual_items = 12;
+    knob("items", items, usual_items, {8, 12, 16, 18, 20, 24, 28, 30, 32, 36, 40, 44, 48});
     knob("window", window, 8, {4, 8, 12, 16});
     if (spec.value_bits != 0) knob("in_turn", in_turn, at_once ? 0 : 1, {0, 1});
+    if (!traits_of(backend).has_register_cap) return;
     knob("registers", registers, usual.registers, {0, 64, 80, 96, 128});
   }
 };

@@ -70,7 +70,7 @@ void schedule_gpu(SinglePassStages& s, const Knobs& knobs, Passes& passes) {
   schedule_tile(s, knobs, at, passes);
   for (BlockScan& prefix : s.prefix) prefix.hoist_storage({s.output, s.store.w});
   s.look_back.schedule_in_block(at.scanning, phases.next());
-  passes.ask(pad_mixed_shared_memory());
+  passes.offer(pad_mixed_shared_memory());
 }
 
 void schedule_gpu(ClearStages& s, const Knobs& knobs, Passes& /*passes*/) {

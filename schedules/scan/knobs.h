@@ -23,10 +23,14 @@ struct Knobs : GpuKnobs, Tiling {
       workers = 256;
       return;
     }
+    // NVIDIA's Vulkan leaves a multiprocessor under half of its shared memory.
+    const bool is_short_of_shared = backend == SYLVITE_VULKAN;
     knob("threads", workers, 256, {128, 256, 512, 1024});
     // Odd, so that threads that each read consecutive items of shared memory use different banks.
     if (spec.step == Step::look_back) {
-      knob("items", items, spec.words == 1 ? 31 : 15, {7, 11, 15, 19, 23, 31, 39, 47});
+      int usual = spec.words == 1 ? 31 : 15;
+      if (is_short_of_shared) usual = spec.words == 1 ? 19 : 11;
+      knob("items", items, usual, {7, 11, 15, 19, 23, 31, 39, 47});
       knob("reach", reach, 64, {32, 64, 128, 256});
       declare_registers(backend, knob, 0, {0, 40, 48, 64, 80, 128});
     } else if (spec.words == 1) {
@@ -34,10 +38,7 @@ struct Knobs : GpuKnobs, Tiling {
     } else {
       knob("items", items, 7, {5, 7, 11, 15});
     }
-    if (spec.step == Step::tiles) {
-      // NVIDIA's Vulkan leaves a multiprocessor under half of its shared memory.
-      knob("one_copy", one_copy, backend == SYLVITE_VULKAN ? 1 : 0, {0, 1});
-    }
+    if (spec.step == Step::tiles) knob("one_copy", one_copy, is_short_of_shared ? 1 : 0, {0, 1});
   }
 
   [[nodiscard]] bool valid(const Spec& spec, const DeviceLimits& limits) const {

@@ -102,7 +102,7 @@ struct Knobs : GpuKnobs, Ranking {
     // Odd, so that threads that each read consecutive items of shared memory use different banks.
     knob("items", items, usual.items, {3, 9, 11, 13, 15, 19, 23, 27, 29});
     wide = is_cuda ? 1 : 0;
-    if (backend == SYLVITE_OPENCL) knob("wide", wide, 0, {0, 1});
+    if (backend == SYLVITE_OPENCL || backend == SYLVITE_VULKAN) knob("wide", wide, 0, {0, 1});
     if (!traits_of(backend).has_register_cap) return;
     knob("registers", registers, usual_cap, {0, 56, 64, 72, 80, 96, 128});
   }

@@ -5,6 +5,8 @@
 #include <random>
 
 #include "generators/compiler/extensions.h"
+#include "generators/compiler/instruction_table.h"
+#include "generators/primitives/real.h"
 #include "generators/shared/spirv_packing.h"
 #include "tests/compiler/jit.h"
 
@@ -138,6 +140,46 @@ TEST_P(Spirv, ThreadsAddAtomically) {
   counts.gpu_single_thread().update().atomic().gpu_tile(item, block, thread, 64);
   const Buffer<int> found = realized(counts, {4}, target())[0];
   for (int key = 0; key < 4; ++key) EXPECT_EQ(found(key), 256);
+}
+
+// Few devices have subgroups of 32 lanes, so the block here is as wide as the narrowest subgroup.
+TEST_P(Spirv, LanesVoteAndReadEachOther) {
+  constexpr int width = 4;
+  Buffer<uint32_t> bytes(count);
+  std::mt19937 random(1);
+  bytes.fill([&](int i) { return (i / width) ^ (random() % 2 << (i / width % 8)); });
+  const Var x, block, thread;
+  const Expr own = argument(bytes)(x);
+  Func found;
+  found(x) = {machine().run(instructions::match_byte, {own}),
+              machine().run(instructions::read_lane, {own, (x + 1) % width})};
+  found.bound(x, 0, count).gpu_tile(x, block, thread, width);
+  Pipeline pipeline(found);
+  finish_with_no_passes(pipeline, target());  // A pass would insist on whole warps.
+  Realization results = pipeline.realize({count}, target());
+  const Buffer<uint32_t> peers = results[0], next = results[1];
+  for (int i = 0; i < count; ++i) {
+    const int first = i / width * width;
+    ASSERT_EQ(next(i), bytes(first + ((i + 1) % width)));
+    for (int lane = 0; lane < width; ++lane) {
+      ASSERT_EQ((peers(i) >> lane) % 2 == 1, bytes(first + lane) == bytes(i)) << i;
+    }
+  }
+}
+
+TEST_P(Spirv, NativeFloat16RoundsToNearestEven) {
+  constexpr std::array<float, 16> reals{0,     1,     -1,    0.1F, 1 + 0x1p-11F, 1 + 0x3p-11F, 2049,
+                                        65504, 65519, 65520, -7e4, 1e-3F,        INFINITY};
+  const auto converting = [](const Machine& machine) -> Formula {
+    return [machine](const Expr& a, const Expr& /*b*/) {
+      const Expr stored = to_stored(a, Element::f16, machine);
+      return reinterpret<int>(to_real(stored, Element::f16, machine)) + stored;
+    };
+  };
+  const Machine native(target().with_feature(Target::VulkanFloat16));
+  const Buffer<int> expected = results(reals, converting(machine()), "cpu");
+  const Buffer<int> found = results(reals, converting(native), "vulkan");
+  for (int i = 0; i < 16; ++i) EXPECT_EQ(found(i), expected(i)) << reals[i];
 }
 
 TEST_P(Spirv, ABlocksSizeMayDependOnTheOutputs) {

@@ -29,12 +29,15 @@ TEST(LookBack, IsChosenOnlyWhereBlocksMayWait) {
     const char* architecture;
     bool waits;
   };
-  for (const auto& [backend, architecture, waits] : {Case{SYLVITE_CUDA, "sm_75", true},
-                                                     {SYLVITE_OPENCL, "sm_90", true},
-                                                     {SYLVITE_OPENCL, "sm_61", false},
-                                                     {SYLVITE_OPENCL, "Mali-G78", false},
-                                                     {SYLVITE_OPENCL, "gfx1100", false},
-                                                     {SYLVITE_METAL, "Apple M2", false}}) {
+  for (const auto& [backend, architecture, waits] :
+       {Case{SYLVITE_CUDA, "sm_75", true},
+        {SYLVITE_OPENCL, "sm_90", true},
+        {SYLVITE_OPENCL, "sm_61", false},
+        {SYLVITE_OPENCL, "Mali-G78", false},
+        {SYLVITE_OPENCL, "gfx1100", false},
+        {SYLVITE_VULKAN, "nvidia_2330", true},
+        {SYLVITE_VULKAN, "NVIDIA GeForce RTX 3060 (NVK GA106)", false},
+        {SYLVITE_METAL, "Apple M2", false}}) {
     if (!detail::is_built(backend)) continue;
     SCOPED_TRACE(architecture);
     const checker::DeviceInfo device = gpu(backend, architecture);
@@ -51,15 +54,18 @@ TEST(LookBack, IsChosenOnlyWhereBlocksMayWait) {
 
 TEST(LookBack, CannotBeForcedWhereBlocksMayNotWait) {
   if (!detail::is_built(SYLVITE_OPENCL)) SYLVITE_MISSING_BACKEND("opencl", "this build lacks it");
-  const checker::DeviceInfo device = gpu(SYLVITE_OPENCL, "Mali-G78");
-  const Context context = checker::posing_as(device);
-  const Tensor x = long_list(context);
-  EXPECT_TRUE(fails_with(SYLVITE_UNAVAILABLE, "needs NVIDIA's", [&] {
-    (void)context.explain(Scan{x, x}, {nullptr, 0, "scan_look_back"});
-  }));
-  EXPECT_TRUE(fails_with(SYLVITE_UNAVAILABLE, "needs NVIDIA's", [&] {
-    (void)context.explain(Sort{x, x}, {nullptr, 0, "onesweep_pass_int32_values0"});
-  }));
+  for (const sylvite_backend backend : {SYLVITE_OPENCL, SYLVITE_VULKAN}) {
+    if (!detail::is_built(backend)) continue;
+    const checker::DeviceInfo device = gpu(backend, "Mali-G78");
+    const Context context = checker::posing_as(device);
+    const Tensor x = long_list(context);
+    EXPECT_TRUE(fails_with(SYLVITE_UNAVAILABLE, "needs NVIDIA's", [&] {
+      (void)context.explain(Scan{x, x}, {nullptr, 0, "scan_look_back"});
+    }));
+    EXPECT_TRUE(fails_with(SYLVITE_UNAVAILABLE, "needs NVIDIA's", [&] {
+      (void)context.explain(Sort{x, x}, {nullptr, 0, "onesweep_pass_int32_values0"});
+    }));
+  }
 }
 
 TEST(LookBack, GivesWayToAForcedVariantOfTheOtherKind) {
@@ -88,9 +94,10 @@ TEST(LookBack, NoKernelOfTheSortHasACompareAndSwapLoop) {
 }
 
 TEST(LookBack, TheSortsWorkspaceIsAtMostAFifthMoreThanTheData) {
-  for (const sylvite_backend backend : {SYLVITE_CUDA, SYLVITE_OPENCL}) {
+  for (const sylvite_backend backend : {SYLVITE_CUDA, SYLVITE_OPENCL, SYLVITE_VULKAN}) {
     if (!detail::is_built(backend)) continue;
-    const checker::DeviceInfo device = gpu(backend, "sm_90");
+    const checker::DeviceInfo device =
+        gpu(backend, backend == SYLVITE_VULKAN ? "nvidia_2330" : "sm_90");
     const Context context = checker::posing_as(device);
     for (const int64_t length : {1 << 20, 1 << 26}) {
       for (const DType type : {SYLVITE_UINT32, SYLVITE_FLOAT32, SYLVITE_UINT64}) {

@@ -9,6 +9,7 @@
 #include "tests/support/backend_test.h"
 #include "tests/support/guarded_tensor.h"
 #include "tests/support/spy.h"
+#include "tests/support/waiting_blocks.h"
 
 namespace sylvite::test {
 namespace {
@@ -73,13 +74,10 @@ void check_in_place(const Context& context, DType type, const std::vector<T>& te
 
 class ScanTest : public BackendTest {
  protected:
-  // A context whose long scans look back, if the device can run those. PoCL can, as a thread runs
-  // each block to its end, and it takes the instructions' portable forms.
+  // A context whose long scans look back, if the device can run those.
   [[nodiscard]] std::optional<Context> looking_back() const {
     const Context own(context().device().id);
-    const std::string name = own.device().name;
-    if (name.rfind("pthread-", 0) == 0) own.get()->device.architecture = "sm_75";
-    return detail::has_forward_progress(own.device()) ? std::optional(own) : std::nullopt;
+    return let_blocks_wait(own) ? std::optional(own) : std::nullopt;
   }
 
   [[nodiscard]] std::vector<Context> every_way() const {

@@ -13,6 +13,8 @@ endforeach()
 
 sylvite_add_test(vulkan_test Vulkan::Vulkan)
 sylvite_validate_vulkan(vulkan_test)
+# This lets lavapipe run the scan's look-back; see tests/support/waiting_blocks.h.
+set_property(TEST vulkan_test APPEND PROPERTY ENVIRONMENT LP_NUM_THREADS=1)
 
 # The layer's silence in the other tests means something only if it speaks up about this race.
 add_test(NAME vulkan_validation_is_on

@@ -9,6 +9,7 @@
 #include "runtime/core/context.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/spy.h"
+#include "tests/support/waiting_blocks.h"
 
 namespace sylvite::test {
 namespace {
@@ -17,8 +18,8 @@ using Words = std::vector<std::uint32_t>;
 using WordBuffer = example::MappedBuffer<std::uint32_t>;
 constexpr std::int64_t length = 10007;
 
-Words random_words(unsigned seed) {
-  Words words(length);
+Words random_words(unsigned seed, std::int64_t count = length) {
+  Words words(count);
   std::generate(words.begin(), words.end(), std::mt19937(seed));
   return words;
 }
@@ -105,6 +106,52 @@ TEST_F(Vulkan, ARecordedCallRunsOnlyWhenSubmittedAndAsOftenAsThat) {
     renderer.submit_and_wait(frame);
     EXPECT_EQ(contents(taken), sorted(words));
   }
+}
+
+// Each submission has new data, so a status word left from the one before would show.
+TEST_F(Vulkan, RecordedBlocksThatWaitStartAfreshAtEachSubmission) {
+  VkPhysicalDeviceVulkan12Features atomics{};
+  atomics.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
+  atomics.shaderBufferInt64Atomics = VK_TRUE;
+  VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &atomics, {}};
+  features.features.shaderInt64 = VK_TRUE;
+  const bool has_warps = detail::has_forward_progress(Context("vulkan").device());
+  if (!let_blocks_wait(Context("vulkan"))) GTEST_SKIP() << "blocks may not wait on this device";
+  example::Renderer renderer(&features);
+  const Context context = adopt_vulkan(renderer.queue());
+  let_blocks_wait(context);
+
+  constexpr std::int64_t count = 200003;
+  const auto buffer = [&] { return renderer.buffer<std::uint32_t>(count); };
+  const auto given = buffer(), sums = buffer(), in_order = buffer();
+  const Scan scan{tensor_of(given, count), tensor_of(sums, count)};
+  const Sort sort{tensor_of(given, count), tensor_of(in_order, count)};
+  const CallOptions sorting{nullptr, 0, has_warps ? "onesweep_clear" : "sort_count_atomic"};
+  EXPECT_NE(context.explain(scan).find("using scan_look_back"), std::string::npos);
+  context.warm_up(scan);
+  context.warm_up(sort, sorting);
+  VkCommandBuffer frame = renderer.record([&](VkCommandBuffer commands) {
+    const VulkanRecording recording(context, commands);
+    context.run(scan);
+    context.run(sort, sorting);
+  });
+  for (const unsigned seed : {1, 2, 3}) {
+    Words words = random_words(seed, count);
+    std::copy(words.begin(), words.end(), given.data);
+    renderer.submit_and_wait(frame);
+    EXPECT_TRUE(Words(in_order.data, in_order.data + count) == sorted(words)) << seed;
+    std::exclusive_scan(words.begin(), words.end(), words.begin(), 0U);
+    EXPECT_TRUE(Words(sums.data, sums.data + count) == words) << seed;
+  }
+}
+
+TEST_F(Vulkan, WithoutTheFeaturesForWaitingACallTakesTheOtherKernels) {
+  example::Renderer plain;
+  const Context context = adopt_vulkan(plain.queue());
+  context.get()->device.architecture = "nvidia_0";
+  const Tensor x = view(nullptr, SYLVITE_UINT32, {1 << 20}, SYLVITE_VULKAN);
+  EXPECT_NE(context.explain(Scan{x, x}).find("using scan_tiles"), std::string::npos);
+  EXPECT_NE(context.explain(Sort{x, x, x, x}).find("using sort_scatter_2"), std::string::npos);
 }
 
 TEST_F(Vulkan, RecordingAWarmCallAllocatesCopiesAndWaitsForNothing) {

@@ -66,13 +66,21 @@ Id Builder::type(const Halide::Type& type) {
     if (bits == 64) require_capability(spv::CapabilityInt64);
     return this->type(spv::OpTypeInt, {bits, 0});
   }
-  ir::require(type.is_float() && bits >= 32,
-              "a Vulkan kernel has no pointers and no 16-bit floats; see to_real and to_stored");
+  ir::require(type.code() == Halide::Type::Float,
+              "a Vulkan kernel has no pointers and no bfloat16; see to_real and to_stored");
+  if (bits == 16) require_capability(spv::CapabilityFloat16);
   if (bits == 64) require_capability(spv::CapabilityFloat64);
   if (declared_.count({spv::OpTypeFloat, bits}) == 0) {
     // Without this, a driver may assume that no value is an infinity or a NaN.
     require_capability(spv::CapabilitySignedZeroInfNanPreserve, "SPV_KHR_float_controls");
     set_mode(spv::ExecutionModeSignedZeroInfNanPreserve, {bits});
+    if (bits == 16) {
+      // A driver would otherwise choose how a conversion rounds, and whether it keeps subnormals.
+      require_capability(spv::CapabilityRoundingModeRTE);
+      set_mode(spv::ExecutionModeRoundingModeRTE, {bits});
+      require_capability(spv::CapabilityDenormPreserve);
+      set_mode(spv::ExecutionModeDenormPreserve, {bits});
+    }
   }
   return this->type(spv::OpTypeFloat, {bits});
 }
@@ -188,6 +196,18 @@ void Builder::loop(Id first, Id end, const std::function<void(Id)>& body) {
   statement(spv::OpBranch, {step});
   start_block(step);
   statement(spv::OpIAdd, {integer, next, counter, word(1)});
+  statement(spv::OpBranch, {header});
+  start_block(merge);
+}
+
+void Builder::repeat_until(const std::function<Id()>& body) {
+  const Id header = new_id(), again = new_id(), merge = new_id();
+  statement(spv::OpBranch, {header});
+  start_block(header);
+  const Id is_done = body();
+  statement(spv::OpLoopMerge, {merge, again, spv::LoopControlMaskNone});
+  statement(spv::OpBranchConditional, {is_done, merge, again});
+  start_block(again);
   statement(spv::OpBranch, {header});
   start_block(merge);
 }

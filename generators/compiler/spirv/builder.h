@@ -55,6 +55,9 @@ class Builder {
   Words branch(Id condition, const Side& yes, const Side& no, Id type = 0);
   // Runs the body for each 32-bit integer from `first` up to, but not including, `end`.
   void loop(Id first, Id end, const std::function<void(Id)>& body);
+  // Runs the body until the condition that it returns is true. The body must not branch. Later code
+  // can use the results of its last run.
+  void repeat_until(const std::function<Id()>& body);
 
   [[nodiscard]] Words finish(const std::string& entry_point);
 

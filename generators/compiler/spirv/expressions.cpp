@@ -3,7 +3,7 @@
 #include <spirv/unified1/GLSL.std.450.h>
 
 #include "generators/compiler/halide_ir.h"
-#include "generators/compiler/instruction_table.h"
+#include "generators/compiler/spirv/instructions.h"
 #include "generators/compiler/spirv/rewrites.h"
 
 namespace sylvite::spirv {
@@ -119,6 +119,10 @@ void ExpressionEmitter::visit(const UIntImm* constant) {
 }
 
 void ExpressionEmitter::visit(const FloatImm* constant) {
+  if (constant->type.bits() == 16) {
+    result = {builder.constant(constant->type, Halide::float16_t(constant->value).to_bits())};
+    return;
+  }
   const uint64_t bits = constant->type.bits() == 64
                             ? reinterpret_bits<uint64_t>(constant->value)
                             : reinterpret_bits<uint32_t>(static_cast<float>(constant->value));
@@ -270,14 +274,6 @@ void ExpressionEmitter::emit_lazy_select(const Call* call) {
       builder.type(call->type.element_of()));
 }
 
-void ExpressionEmitter::emit_multiply_high(const Call* call) {
-  const Id word = builder.type(UInt(32)), pair = builder.type(spv::OpTypeStruct, {word, word});
-  by_lane(call->args, [&](const Words& x) {
-    const Id product = builder.pure(spv::OpUMulExtended, pair, x);
-    return builder.pure(spv::OpCompositeExtract, word, {product, 1});
-  });
-}
-
 bool ExpressionEmitter::emit_integer_call(const Call* call) {
   const Type type = call->type;
   const auto is = [&](Call::IntrinsicOp intrinsic, spv::Op op) {
@@ -333,7 +329,10 @@ bool ExpressionEmitter::emit_float_call(const Call* call) {
 
 void ExpressionEmitter::visit(const Call* call) {
   if (call->is_intrinsic(Call::if_then_else)) return emit_lazy_select(call);
-  if (call->name == instructions::multiply_high.vulkan) return emit_multiply_high(call);
+  if (const Instruction* instruction = Instruction::called_as(call->name)) {
+    return by_lane(call->args,
+                   [&](const Words& x) { return emit_instruction(builder, *instruction, x); });
+  }
   if (call->name == Arguments::scalar_word_call) {
     result = {arguments.scalar_word(call->args[0].as<IntImm>()->value)};
     return;

@@ -67,7 +67,6 @@ class ExpressionEmitter : public Halide::Internal::IRVisitor {
                       const std::function<Halide::Expr(const Operands&)>& rewrite,
                       bool exact = false);
   void emit_lazy_select(const Halide::Internal::Call* call);
-  void emit_multiply_high(const Halide::Internal::Call* call);
   // These return false if SPIR-V has no instruction for the call.
   bool emit_integer_call(const Halide::Internal::Call* call);
   bool emit_float_call(const Halide::Internal::Call* call);

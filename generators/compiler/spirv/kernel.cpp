@@ -4,6 +4,7 @@
 
 #include "generators/compiler/halide_ir.h"
 #include "generators/compiler/spirv/expressions.h"
+#include "generators/compiler/spirv/instructions.h"
 #include "generators/shared/vulkan_layout.h"
 
 namespace sylvite::spirv {
@@ -148,6 +149,8 @@ class KernelEmitter : public ExpressionEmitter {
   }
 
   void visit(const Call* call) override {
+    const Instruction* instruction = Instruction::called_as(call->name);
+    if (instruction && instruction->takes_place()) return emit_on_place(*instruction, call->args);
     if (!is_barrier(call)) return ExpressionEmitter::visit(call);
     std::uint32_t orders =
         spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsWorkgroupMemoryMask;
@@ -230,6 +233,14 @@ class KernelEmitter : public ExpressionEmitter {
     const auto* ramp = access->index.template as<Ramp>();
     const Id index = emit(ramp->base / ramp->lanes)[0];
     return arguments.element(access->name, whole, index, is_written, ramp->lanes);
+  }
+
+  void emit_on_place(const Instruction& instruction, const std::vector<Expr>& operands) {
+    const auto* place = operands[0].as<Load>();
+    require(place && place->type.is_scalar(), instruction.name + " needs one element as its place");
+    Words values{element_at(place->name, place->type, emit(place->index)[0], true)};
+    for (std::size_t i = 1; i < operands.size(); ++i) values.push_back(emit(operands[i])[0]);
+    result = {emit_instruction(builder, instruction, values)};
   }
 
   void emit_atomic_add(const Store* store) {

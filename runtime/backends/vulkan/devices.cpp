@@ -1,9 +1,11 @@
 // Finds Vulkan's devices, and adopts a caller's.
 #include <algorithm>
 #include <cstring>
+#include <sstream>
 
 #include "runtime/backends/backends.h"
 #include "runtime/backends/vulkan/queue.h"
+#include "runtime/core/device_fit.h"
 
 namespace sylvite::detail {
 namespace vulkan {
@@ -33,12 +35,25 @@ std::uint32_t best_family(const std::vector<VkQueueFamilyProperties>& families) 
   return static_cast<std::uint32_t>(found - families.begin());
 }
 
+// Vulkan has no query for the architecture, so only devices of one model share tunings.
+std::string architecture_of(const Properties& properties) {
+  constexpr VkSubgroupFeatureFlags exchanges =
+      VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+  const bool has_nvidias_warps =
+      properties.of_1_2.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY &&
+      properties.of_1_1.subgroupSize == 32 &&
+      (properties.of_1_1.subgroupSupportedOperations & exchanges) == exchanges;
+  if (!has_nvidias_warps) return properties.basic.deviceName;
+  std::ostringstream name;
+  name << nvidias_vulkan_prefix << std::hex << properties.basic.deviceID;
+  return name.str();
+}
+
 class VulkanDevice : public DeviceHandle {
  public:
-  // Vulkan has no query for the architecture, so only devices of one name share tunings.
   VulkanDevice(std::size_t index, VkPhysicalDevice device, const Properties& properties)
       : DeviceHandle(SYLVITE_VULKAN, concat("vulkan:", index), properties.basic.deviceName,
-                     properties.basic.deviceName),
+                     architecture_of(properties)),
         device_(device),
         properties_(properties) {
     const VkPhysicalDeviceLimits& limits = properties.basic.limits;

@@ -44,12 +44,36 @@ const char* feature_for(std::uint32_t capability, const Features& has) {
     case spv::CapabilityInt8: return has.int8 ? nullptr : "shaderInt8";
     case spv::CapabilityInt16: return has.int16 ? nullptr : "shaderInt16";
     case spv::CapabilityInt64: return has.int64 ? nullptr : "shaderInt64";
+    case spv::CapabilityInt64Atomics: return has.atomics64 ? nullptr : "shaderBufferInt64Atomics";
+    case spv::CapabilityFloat16: return has.float16 ? nullptr : "shaderFloat16";
     case spv::CapabilityFloat64: return has.float64 ? nullptr : "shaderFloat64";
     case spv::CapabilityStorageBuffer8BitAccess:
       return has.storage8 ? nullptr : "storageBuffer8BitAccess";
     case spv::CapabilityStorageBuffer16BitAccess:
       return has.storage16 ? nullptr : "storageBuffer16BitAccess";
     default: return nullptr;
+  }
+}
+
+// Empty if the device has the execution mode for floats of that width. The emitter sets the
+// rounding and the subnormals of float16 alone, so those modes must not bind the other widths.
+std::string property_for(std::uint32_t mode, std::uint32_t bits,
+                         const VkPhysicalDeviceVulkan12Properties& has) {
+  constexpr auto independent = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL;
+  switch (mode) {
+    case spv::ExecutionModeSignedZeroInfNanPreserve: {
+      VkBool32 keeps = has.shaderSignedZeroInfNanPreserveFloat32;
+      if (bits == 16) keeps = has.shaderSignedZeroInfNanPreserveFloat16;
+      if (bits == 64) keeps = has.shaderSignedZeroInfNanPreserveFloat64;
+      return keeps == VK_TRUE ? "" : concat("shaderSignedZeroInfNanPreserveFloat", bits);
+    }
+    case spv::ExecutionModeRoundingModeRTE:
+      if (has.shaderRoundingModeRTEFloat16 != VK_TRUE) return "shaderRoundingModeRTEFloat16";
+      return has.roundingModeIndependence == independent ? "" : "full roundingModeIndependence";
+    case spv::ExecutionModeDenormPreserve:
+      if (has.shaderDenormPreserveFloat16 != VK_TRUE) return "shaderDenormPreserveFloat16";
+      return has.denormBehaviorIndependence == independent ? "" : "full denormBehaviorIndependence";
+    default: return "";
   }
 }
 
@@ -86,9 +110,12 @@ std::pair<VkDevice, Features> create_device(const InstanceFunctions& instance,
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES);
   auto shorts = blank<VkPhysicalDevice16BitStorageFeatures>(
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES);
+  auto atomics = blank<VkPhysicalDeviceShaderAtomicInt64Features>(
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES);
   basic.pNext = &arithmetic;
   arithmetic.pNext = &bytes;
   bytes.pNext = &shorts;
+  shorts.pNext = &atomics;
   instance.vkGetPhysicalDeviceFeatures2(device, &basic);
   // Some basic features, such as robustBufferAccess, would slow every kernel.
   const VkPhysicalDeviceFeatures offered = std::exchange(basic.features, {});
@@ -120,6 +147,7 @@ Features enabled_by(const VkDeviceCreateInfo& info) {
   using Arithmetic = VkPhysicalDeviceShaderFloat16Int8Features;
   using Bytes = VkPhysicalDevice8BitStorageFeatures;
   using Shorts = VkPhysicalDevice16BitStorageFeatures;
+  using Atomics = VkPhysicalDeviceShaderAtomicInt64Features;
   const auto* chained =
       in_chain<VkPhysicalDeviceFeatures2>(info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
   const Basic* basic = chained ? &chained->features : info.pEnabledFeatures;
@@ -131,16 +159,22 @@ Features enabled_by(const VkDeviceCreateInfo& info) {
       in_chain<Bytes>(info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES);
   const auto* shorts =
       in_chain<Shorts>(info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES);
+  const auto* atomics =
+      in_chain<Atomics>(info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES);
 
   Features features;
   features.int8 = is_on(of_1_2, &Of12::shaderInt8) || is_on(arithmetic, &Arithmetic::shaderInt8);
   features.int16 = is_on(basic, &Basic::shaderInt16);
   features.int64 = is_on(basic, &Basic::shaderInt64);
+  features.float16 =
+      is_on(of_1_2, &Of12::shaderFloat16) || is_on(arithmetic, &Arithmetic::shaderFloat16);
   features.float64 = is_on(basic, &Basic::shaderFloat64);
   features.storage8 = is_on(of_1_2, &Of12::storageBuffer8BitAccess) ||
                       is_on(bytes, &Bytes::storageBuffer8BitAccess);
   features.storage16 = is_on(of_1_1, &Of11::storageBuffer16BitAccess) ||
                        is_on(shorts, &Shorts::storageBuffer16BitAccess);
+  features.atomics64 = is_on(of_1_2, &Of12::shaderBufferInt64Atomics) ||
+                       is_on(atomics, &Atomics::shaderBufferInt64Atomics);
   return features;
 }
 
@@ -152,11 +186,8 @@ std::string missing_for(const char* source, const Features& features,
       if (const char* name = feature_for(*capability, features)) missing.insert(name);
     }
     for (const std::uint32_t* mode : module.declarations(spv::OpExecutionMode)) {
-      if (mode[1] != spv::ExecutionModeSignedZeroInfNanPreserve) continue;
-      const VkBool32 keeps = mode[2] == 32
-                                 ? properties.of_1_2.shaderSignedZeroInfNanPreserveFloat32
-                                 : properties.of_1_2.shaderSignedZeroInfNanPreserveFloat64;
-      if (keeps != VK_TRUE) missing.insert(concat("shaderSignedZeroInfNanPreserveFloat", mode[2]));
+      std::string name = property_for(mode[1], mode[2], properties.of_1_2);
+      if (!name.empty()) missing.insert(std::move(name));
     }
     const std::uint32_t most =
         std::min(properties.basic.limits.maxPerStageDescriptorStorageBuffers,

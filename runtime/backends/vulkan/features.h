@@ -23,8 +23,8 @@ struct Properties {
 
 // The optional features that some kernel needs.
 struct Features {
-  bool int8 = false, int16 = false, int64 = false, float64 = false;
-  bool storage8 = false, storage16 = false;
+  bool int8 = false, int16 = false, int64 = false, float16 = false, float64 = false;
+  bool storage8 = false, storage16 = false, atomics64 = false;
 };
 
 // Makes a device with one queue, and with each of these features that the hardware has.

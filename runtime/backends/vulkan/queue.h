@@ -29,6 +29,7 @@ class VulkanQueue : public Queue {
   // Null ends the recording.
   void record_into(VkCommandBuffer commands);
   bool is_capturing() override { return commands_.callers_buffer() != nullptr; }
+  bool runs_once_in_order() override { return !is_capturing(); }
   [[nodiscard]] const char* capture_name() const override { return "a Vulkan command buffer"; }
 
   [[nodiscard]] bool has_float64() const override { return device_->features.float64; }
