@@ -6,6 +6,7 @@
 #include <sstream>
 #include <vector>
 
+#include "runtime/check/device_info.h"
 #include "runtime/core/context.h"
 #include "runtime/core/tensor.h"
 
@@ -44,6 +45,7 @@ void add(const std::string& op, const Device& device, const std::string& workloa
     state.SetLabel(device.name);
     try {
       const Context context(device.id);
+      const std::vector<Context> clock_holders = checker::hold_clock_of(device);
       context.set_tunings(settings().tunings.front());
       body(state, context);
     } catch (const std::exception& error) {

@@ -31,7 +31,11 @@ class OperatorRunner : public Runner {
     for (const Choice& choice : dispatch(context_, op_, setup.call)) {
       defaults_.push_back(untuned_kernel(op_, choice.variant, context_.device()));
     }
-    if (setup.timed) problems_.emplace_back(context_, factory.timed(context_, setup.call), true);
+    if (setup.timed) {
+      // These stay open from one workload to the next.
+      static const std::vector<Context> clock_holders = hold_clock_of(context_.device());
+      problems_.emplace_back(context_, factory.timed(context_, setup.call), true);
+    }
     if (!setup.awkward) return;
     for (auto& problem : factory.awkward(context_, setup.call)) {
       problems_.emplace_back(context_, std::move(problem), false);

@@ -2,6 +2,7 @@
 
 #include "runtime/core/catalog.h"
 #include "runtime/core/context.h"
+#include "runtime/core/device_fit.h"
 #include "runtime/core/devices.h"
 #include "runtime/core/error.h"
 
@@ -24,6 +25,16 @@ DeviceInfo remote_device(const std::string& backend, std::string architecture) {
   detail::require_built(limits.backend);
   if (architecture.empty() && backend == "cuda") architecture = "sm_999";
   return {backend, "", architecture, limits, true, 0};
+}
+
+std::vector<Context> hold_clock_of(const Device& device) {
+  std::vector<Context> held;
+  if (!detail::is_nvidias_vulkan(device)) return held;
+  for (const Device& other : devices()) {
+    const bool may_be_same = std::string_view(other.name) == device.name;
+    if (other.backend == SYLVITE_CUDA && may_be_same) held.emplace_back(other.id);
+  }
+  return held;
 }
 
 Context posing_as(const DeviceInfo& device) {
