@@ -16,6 +16,7 @@ inline bool let_blocks_wait(const Context& context) {
   // A thread of PoCL's runs each block to its end, and takes the instructions' portable forms.
   if (name.rfind("pthread-", 0) == 0) context.get()->device.architecture = "sm_75";
   // Lavapipe ends any loop after 65,535 turns, so its blocks must run one after another.
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no test changes the environment meanwhile.
   const char* threads = std::getenv("LP_NUM_THREADS");
   if (name.rfind("llvmpipe", 0) == 0 && threads && std::string_view(threads) == "1") {
     context.get()->device.architecture = "nvidia_0";
