@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <thread>
 
@@ -38,6 +39,22 @@ void* find_function(void* library, const char* name) { return dlsym(library, nam
 
 void at_fork(Handler before, Handler in_parent, Handler in_child) {
   pthread_atfork(before, in_parent, in_child);
+}
+
+void skip_earlier_exit_handlers_in_children() {
+#ifdef __GLIBC__
+  static const pid_t parent = getpid();
+  // Unlike atexit, on_exit keeps a handler when its library is closed, so this code must stay
+  // loaded.
+  Dl_info own{};
+  if (dladdr(&parent, &own) != 0) dlopen(own.dli_fname, RTLD_NOW | RTLD_NOLOAD | RTLD_NODELETE);
+  const auto leave = [](int status, void* /*unused*/) {
+    if (getpid() == parent) return;
+    static_cast<void>(std::fflush(nullptr));
+    _exit(status);
+  };
+  on_exit(leave, nullptr);
+#endif
 }
 
 // A handler that a shared library registers also runs when that library is closed.

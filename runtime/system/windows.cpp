@@ -56,6 +56,8 @@ void* find_function(void* library, const char* name) {
 
 void at_fork(Handler /*before*/, Handler /*in_parent*/, Handler /*in_child*/) {}
 
+void skip_earlier_exit_handlers_in_children() {}
+
 // A DLL cannot wait for its threads as it is unloaded: it then holds the loader's lock, which a
 // thread needs in order to end. So the module that holds this handler is pinned in memory.
 void protect_threads_from_unloading(Handler stop_threads) {

@@ -6,6 +6,7 @@
 #include "runtime/backends/backends.h"
 #include "runtime/backends/vulkan/queue.h"
 #include "runtime/core/device_fit.h"
+#include "runtime/system/system.h"
 
 namespace sylvite::detail {
 namespace vulkan {
@@ -84,6 +85,10 @@ class VulkanDevice : public DeviceHandle {
       const auto [device, features] = create_device(instance, device_, family);
       opened_ =
           std::make_shared<OpenDevice>(instance, device, properties_, features, family, nullptr);
+      // In a forked child, the exit handler of NVIDIA's driver destroys the parent's device.
+      if (properties_.of_1_2.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY) {
+        os::skip_earlier_exit_handlers_in_children();
+      }
     }
     return std::make_unique<VulkanQueue>(opened_);
   }
