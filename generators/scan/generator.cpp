@@ -36,7 +36,7 @@ class Scan : public OperatorGenerator<Scan, Spec, Knobs> {
         return finish(define_tiles(in_, knobs()));
       case Step::look_back:
         start_at_zero(in_.board.ticket);
-        return finish_on_gpu(define_single_pass(in_, knobs(), knobs().reach, machine()));
+        return finish_on_gpu(define_single_pass(in_, knobs(), knobs().reach, machine()), backend());
       case Step::clear: return finish_on_gpu(define_clear());
     }
   }
@@ -55,11 +55,11 @@ class Scan : public OperatorGenerator<Scan, Spec, Knobs> {
     schedule_cpu(stages, knobs());
   }
 
-  template <class Stages>
-  void finish_on_gpu(Stages stages) {
+  template <class Stages, class... Extra>
+  void finish_on_gpu(Stages stages, const Extra&... extra) {
     if (!backend().runs_in_blocks) throw std::invalid_argument("this step has no CPU schedule");
     set_output(stages.output);
-    schedule_gpu(stages, knobs(), passes());
+    schedule_gpu(stages, extra..., knobs(), passes());
   }
 
   void set_output(const Func& output) {

@@ -62,7 +62,8 @@ void schedule_gpu(TileStages& s, const Knobs& knobs, Passes& passes) {
 
 // During the look-back, the tile waits in shared memory and holds no registers. So many
 // blocks fit a multiprocessor, and the others keep the memory busy.
-void schedule_gpu(SinglePassStages& s, const Knobs& knobs, Passes& passes) {
+void schedule_gpu(SinglePassStages& s, const BackendTraits& backend, const Knobs& knobs,
+                  Passes& passes) {
   schedule_store(s);
   Phases phases(s.output, s.store.z);
   const Levels at = levels_in(phases);
@@ -70,7 +71,8 @@ void schedule_gpu(SinglePassStages& s, const Knobs& knobs, Passes& passes) {
   schedule_tile(s, knobs, at, passes);
   for (BlockScan& prefix : s.prefix) prefix.hoist_storage({s.output, s.store.w});
   s.look_back.schedule_in_block(at.scanning, phases.next());
-  passes.offer(pad_mixed_shared_memory());
+  // On Vulkan, Halide gives each type its own shared array, so there are no gaps to make room for.
+  if (backend.id != SYLVITE_VULKAN) passes.ask(pad_mixed_shared_memory());
 }
 
 void schedule_gpu(ClearStages& s, const Knobs& knobs, Passes& /*passes*/) {
