@@ -2,16 +2,27 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "runtime/check/device_info.h"
 #include "tests/support/required_backends.h"
 
 namespace sylvite::checker {
 namespace {
 
+// The sort and LATCH take addresses from what their first kernel wrote, and would crash without it.
+// A build with either has the scan too.
+const BuiltOperator& operator_safe_to_break() {
+  const auto& all = operators();
+  const auto scan =
+      std::find_if(all.begin(), all.end(), [](const auto& op) { return op.name == "scan"; });
+  return scan == all.end() ? all.at(0) : *scan;
+}
+
 TEST(KernelCheck, AKernelThatWritesNothingFails) {
   if (!detail::is_built(SYLVITE_CPU)) SYLVITE_MISSING_BACKEND("cpu", "this build lacks it");
   const Context context("cpu");
-  const BuiltOperator& op = operators().at(0);
+  const BuiltOperator& op = operator_safe_to_break();
   detail::Kernel kernel = kernels_for(op, context.device()).at(0);
   const KernelCheck intact = check_kernel(context, op, kernel);
   ASSERT_GT(intact.calls, 0) << intact.skipped;
