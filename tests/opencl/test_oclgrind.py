@@ -45,6 +45,9 @@ SAMPLES = {
 # The threads and the KiB of shared memory that a block may have.
 LIMITS = {"usual": (1024, 32), "small": (128, 16)}
 
+# These need 256 threads. They have no fallback, because a small device can count with atomics.
+TOO_LARGE = {"usual": set(), "small": {"sort_count", "sort_pieces_count"}}
+
 # A block of these takes seconds, so Oclgrind runs only the first and the last of each launch.
 SLOW_OPERATORS = {"filtered_lrelu", "jpeg", "latch", "match", "sort"}
 
@@ -66,6 +69,7 @@ def pytest_generate_tests(metafunc):
         pytest.param(device, variant, id=f"{device}-{variant.name}")
         for device, sample in SAMPLES.items()
         for variant in (variants if every_variant else sampled(variants, sample))
+        if variant.name not in TOO_LARGE[device]
     ]
     metafunc.parametrize(("device", "variant"), cases)
 
