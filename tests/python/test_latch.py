@@ -70,6 +70,7 @@ def test_the_default_table_beats_a_random_one_and_has_no_bank_conflicts():
 @pytest.mark.parametrize("nbytes", [1, 32, 64])
 def test_equals_opencv(backend, nbytes):
     cv2 = pytest.importorskip("cv2", reason="needs opencv-contrib-python-headless")
+    pytest.importorskip("cv2.xfeatures2d", reason="this OpenCV lacks the contrib modules")
     points = np.random.default_rng(nbytes).uniform([20, 20, 1, -1], [492, 492, 90, 360], (3000, 4))
     points[:500, 3] = np.arange(500) * 15 % 360  # Where products fall on whole numbers.
     given = [cv2.KeyPoint(*point, class_id=i) for i, point in enumerate(points)]
