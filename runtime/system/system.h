@@ -26,11 +26,11 @@ void* find_function(void* library, const char* name);
 using Handler = void (*)();
 void at_fork(Handler before, Handler in_parent, Handler in_child);
 
-// Keeps the library's threads from outliving its code, which may be part of a plug-in. Either
 // From now on, a forked child that calls exit() skips the exit handlers that were registered before
 // this call. It still flushes its C streams, and keeps its status. Only glibc allows this.
 void skip_earlier_exit_handlers_in_children();
 
+// Keeps the library's threads from outliving its code, which may be part of a plug-in. Either
 // `stop_threads` is called at exit and when the code is unloaded, or the code is never unloaded.
 void protect_threads_from_unloading(Handler stop_threads);
 
